@@ -4,31 +4,34 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
-  - anywidget>=0.9
+  - python>=3.11,<3.14 # 3.14 would leave out Intel Macs
+  - anywidget>=0.9.21
   - contourpy>=1.2
   - cycler>=0.12
-  - ipython>=8.20
+  - ipykernel>=7.3
+  - ipython>=7.34
   - ipywidgets>=8.1
   - jinja2>=3.1
-  - jupyter_server>=2.14
+  - joblib>=1.4
+  - jupyter_client>=8.10
+  - jupyter_server>=2.20
   - jupyterlab>=4.2
   - markupsafe>=2.1
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10
   - myst-nb>=1.3
   - nbclient>=0.10
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - nbformat>=5.10
   - nbgrader>=0.9.5
   - numba>=0.61
   - numpy>=2.0
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow>=10
   - pooch>=1.8
   - psutil>=5.9
   - pygments>=2.17
-  - pystemmer>=2.2
+  - pystemmer>=2.2.0.3
   - scikit-learn>=1.6
   - scipy>=1.13
   - sphinx>=8.1
@@ -37,7 +40,7 @@ dependencies:
   - threadpoolctl>=3.5
   - tornado>=6.4
   - tqdm>=4.66
-  - traitlets>=5.14
+  - traitlets>=5.7
   - voila>=0.5.11,<0.6
   - pip
   - pip:

@@ -10,6 +10,7 @@ import html
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -56,7 +57,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.source
         if folder.is_file():
-            options = {} if folder.suffix == ".zip" else {"filter": "data"}
+            options: dict[str, Any] = {} if folder.suffix == ".zip" else {"filter": "data"}
             shutil.unpack_archive(folder, folder := Path(scratch), **options)
         corpus = Corpus.from_stories("ApteMod", read_stories(folder))
     save(corpus, arguments.out)

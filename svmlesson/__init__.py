@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from svmlesson.svm import SVC
     from svmlesson.svr import SVR
 
+__version__ = "0.2.0"
 __all__ = ["SVC", "SVR", "IndefiniteKernelWarning", "c_path", "smo_steps", "solve_dual"]
 
 

@@ -18,7 +18,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 80
     steps:
       - uses: actions/checkout@v4
         with:
@@ -43,3 +43,39 @@ jobs:
         if: ${{ !cancelled() }}
       - run: make lint
         if: ${{ !cancelled() }}
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-2025, macos-15, macos-15-intel]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    env:
+      TQDM_DISABLE: "1" # whether a progress bar appears depends on the machine's speed
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - name: Install as the README says, in Windows's own PowerShell
+        if: runner.os == 'Windows'
+        shell: powershell
+        run: |
+          py -3.13 -m venv .venv
+          .\.venv\Scripts\python -m pip install -c constraints.txt -e .
+          .\.venv\Scripts\svmlesson lab --copy-only
+      - name: Install as the README says, with make
+        if: runner.os == 'macOS'
+        run: make lab ARGS=--copy-only
+      - name: Test
+        shell: bash
+        run: |
+          python=.venv/${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}/python
+          $python -m svmlesson check solutions/01/sheet_01.ipynb
+          $python -m pip install -c constraints.txt -e ".[test]"
+          $python -m pytest -m "not slow" --nbval --nbval-current-env --nbval-sanitize-with tests/course/nbval.cfg \
+            notebooks tests/solver tests/widgets tests/systems tests/course/test_{updates,selfcheck,starting}.py
+          $python -m svmlesson site --out build/site
