@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
+from matplotlib import font_manager
 from matplotlib.colors import LinearSegmentedColormap
 
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -43,7 +44,12 @@ BOUNDED: dict[str, Any] = {"marker": "s", "edgecolors": RED, "facecolors": "none
 # In inches, at 100 pixels each: one panel, and a row of panels. Both fit a 1280 × 720 slide under a heading.
 SINGLE, WIDE = (8.4, 3.9), (10.5, 3.7)
 
+# DejaVu Sans has no Chinese, Japanese or Korean. These come with Linux, Windows and macOS, and fill the gap.
+_FALLBACKS = ("Noto Sans CJK JP", "Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
+_INSTALLED = {font.name for font in font_manager.fontManager.ttflist if font.weight == 400}
+
 RC: dict[Any, Any] = {
+    "font.family": ["sans-serif", *(name for name in _FALLBACKS if name in _INSTALLED)],
     "figure.figsize": SINGLE,
     "figure.dpi": 100,
     "figure.facecolor": "white",
@@ -66,3 +72,12 @@ RC: dict[Any, Any] = {
 def use_style() -> None:
     """Give all later figures the course's sizes, fonts and colours. A lesson calls this once."""
     mpl.rcParams.update(RC)
+
+
+def can_draw(text: str) -> bool:
+    """Whether the style's fonts have all the letters of the text."""
+    codes = {ord(letter) for letter in text if not letter.isascii()}
+    for family in RC["font.family"] if codes else ():
+        font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
+        codes = {code for code in codes if not font.get_char_index(code)}
+    return not codes

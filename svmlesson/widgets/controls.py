@@ -25,8 +25,9 @@ def log_slider(label: str, low: float, high: float, start: float) -> Any:
         raise ValueError(f"The logarithmic slider {label!r} must begin above 0, not at {low}.")
     decades = math.log10(start / low)
     step = decades / stops if (stops := round(decades / 0.05)) else 0.05  # the start must be one of the stops
+    digits = ".2r" if low >= 1e-6 and high <= 1e6 else ".2"  # the second writes 1e-8 for 0.000000010
     return ipywidgets.FloatLogSlider(
-        start, min=math.log10(low), max=math.log10(high), step=step, readout_format=".2r", description=label
+        start, min=math.log10(low), max=math.log10(high), step=step, readout_format=digits, description=label
     )
 
 
@@ -72,8 +73,29 @@ class Player(ipywidgets.HBox):
         back.on_click(lambda _: steps.set_trait("value", steps.value - 1))
         on.on_click(lambda _: steps.set_trait("value", steps.value + 1))
         super().__init__([steps, back, on, play])
-        ipywidgets.jslink((play, "value"), (steps, "value"))
+        self._play = play
+        self._playing = "playing" if play.has_trait("playing") else "_playing"  # ipywidgets 8, or 7
+        self._halted = False
+        play.observe(self._resume, self._playing)
+        play.observe(self._follow, "value")
         traitlets.link((steps, "value"), (self, "value"))
+        self.observe(lambda change: play.set_trait("value", change.new), "value")
+
+    def halt(self) -> None:
+        """Stop playing, and ignore any step that is already on its way from the page."""
+        self._halted = True
+        self._play.set_trait(self._playing, False)
+
+    def _resume(self, change: Any) -> None:
+        if change.new:
+            self._halted = False
+
+    def _follow(self, change: Any) -> None:
+        rewound = change.new == self.min  # by the stop button
+        if rewound or not self._halted:
+            self.value = change.new
+        else:
+            self._play.value = self.value
 
 
 def _check_range(label: str, low: float, high: float, start: float) -> None:

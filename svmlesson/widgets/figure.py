@@ -2,8 +2,8 @@
 
 import io
 import textwrap
+import warnings
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -12,13 +12,16 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from svmlesson.plots import style
 from svmlesson.widgets.blitting import Blitter
-from svmlesson.widgets.live import WIDTH, Frame, Live, State, View
+from svmlesson.widgets.live import WIDTH, Frame, Live, State
+from svmlesson.widgets.view import View, as_text
+
+NO_FONT = "Some letters show as boxes, since no font was found for them. The numbers are still right."
 
 
 class PictureView(View):
     """An image and a line of text."""
 
-    _esm = Path(__file__).with_name("figure.js").read_text(encoding="utf-8")
+    scripts = ("figure.js",)
 
 
 class LiveFigure(Live):
@@ -74,14 +77,17 @@ class LiveFigure(Live):
             raise TypeError(
                 f'draw must end with `return Frame("readout", name=number)`, not return {frame!r}.'
             )
+        if not style.can_draw("".join(text.get_text() for ax in self.axes for text in (ax.title, *ax.texts))):
+            warnings.warn(NO_FONT, stacklevel=1)
         return frame
 
     def _message(self) -> dict[str, Any]:
-        with matplotlib.rc_context(style.RC):
+        with matplotlib.rc_context(style.RC), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # `_draw` has said so in plain words
             self._pixels = self._blitter.render()
         jpeg = io.BytesIO()  # several times quicker to write than PNG, and at this quality as sharp
         self._pixels.save(jpeg, "jpeg", quality=90, subsampling=0)
-        return {"jpeg": jpeg.getvalue()}
+        return {"jpeg": as_text(jpeg.getvalue())}
 
     def picture(self) -> Image.Image:
         """The present state as a still picture, with its readout."""

@@ -1,17 +1,16 @@
 """What all live figures share: controls around a view, and one output that also works with no kernel."""
 
-import base64
 import io
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
-import anywidget
 import ipywidgets
-import traitlets
 from PIL import Image
+
+from svmlesson.widgets.controls import Player
+from svmlesson.widgets.view import WIDGET_VIEW, Mount, View, as_text
 
 State: TypeAlias = dict[str, Any]
 WIDTH = 900
@@ -50,14 +49,6 @@ class Frame:
         return str(self.warnings[0].message) if self.warnings else ""
 
 
-class View(anywidget.AnyWidget):
-    """The part of a live figure that the browser draws. A whole frame travels as one message."""
-
-    _css = Path(__file__).with_name("live.css").read_text(encoding="utf-8")
-    alt = traitlets.Unicode().tag(sync=True)
-    frame = traitlets.Dict().tag(sync=True)
-
-
 class Live:
     """Controls that redraw a view. A subclass says how a state is drawn, sent and photographed.
 
@@ -80,8 +71,9 @@ class Live:
         reset = ipywidgets.Button(description="Reset", tooltip="Back to the first state")
         reset.on_click(lambda _: self.reset())
         bar = ipywidgets.Box([*self.controls.values(), reset.add_class("svm-reset")])
+        self._mount = Mount(view)
         self.widget = ipywidgets.VBox(
-            [bar.add_class("svm-controls"), view], layout={"max_width": f"{WIDTH}px"}
+            [bar.add_class("svm-controls"), self._mount], layout={"max_width": f"{WIDTH}px"}
         )
         self.widget.add_class("svm-live")
         for control in self.controls.values():
@@ -105,6 +97,9 @@ class Live:
 
     def reset(self) -> Frame:
         """Go back to the first state."""
+        for control in self.controls.values():
+            if isinstance(control, Player):
+                control.halt()
         return self.set(**self._start)
 
     def refresh(self, _change: object = None) -> None:
@@ -161,5 +156,8 @@ class Live:
         png = io.BytesIO()
         # A palette makes the stored picture a third of the size.
         self.picture().quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(png, "png")
-        still = {"text/plain": repr(self), "image/png": base64.b64encode(png.getvalue()).decode()}
-        return self.widget._repr_mimebundle_() | still, {"image/png": {"alt": self.view.alt, "width": WIDTH}}
+        # The mount's metadata has Colab load anywidget. A box of ipywidgets 7 has no bundle of its own.
+        data, metadata = cast(Any, self._mount._repr_mimebundle_())
+        data[WIDGET_VIEW]["model_id"] = self.widget.model_id
+        data |= {"text/plain": repr(self), "image/png": as_text(png.getvalue())}
+        return data, metadata | {"image/png": {"alt": self.view.alt, "width": WIDTH}}

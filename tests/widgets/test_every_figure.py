@@ -1,5 +1,7 @@
 """Every live figure in the package, with each control at each of its extremes."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -30,8 +32,10 @@ def test_controls_at_their_extremes(name):
     states = [start | {key: value} for key, values in ends.items() for value in values]
     states += [{key: values[end] for key, values in ends.items()} for end in (0, -1)]
     messages = set()
-    for state in states:
+    for state in states:  # JSON has no bytes, which would travel as buffers, and Colab drops those
         check(figure, figure.set(**state))
-        messages.add(repr(figure.view.frame | {"count": 0}))
+        messages.add(
+            json.dumps(figure.view.get_state() | {"frame": figure.view.frame | {"count": 0}}, allow_nan=False)
+        )
     assert len(messages) > 1 or not ends, "no control changes anything"
     assert figure.reset().readout == first.readout, "the frame must depend on the state alone"

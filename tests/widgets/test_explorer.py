@@ -1,4 +1,6 @@
+import json
 import math
+from base64 import b64decode
 
 import numpy as np
 import pandas as pd
@@ -27,11 +29,13 @@ def test_a_hard_margin_solved_by_hand():
     figure = explorer([[0, 0], [2, 2], [3, 4]], [-1, 1, 1], kernel="linear", C=math.inf, controls=())
     assert figure.frame["alpha"] == pytest.approx([0.25, 0.25, 0], abs=1e-3)
     assert figure.frame.readout == "support vectors 2 of 3, margin width 2.83, training error 0.0%"
-    assert np.frombuffer(figure.view.frame["rings"], np.float32) == pytest.approx([1, 1, 0], abs=1e-3)
+    assert np.frombuffer(b64decode(figure.view.frame["rings"]), np.float32) == pytest.approx(
+        [1, 1, 0], abs=1e-3
+    )
     # The lines sent to the browser are x₁ + x₂ = 2, 0 and 4.
     (rows, columns), view = figure.view.frame["grid"], figure.scene.view
     for line, level in zip(figure.view.frame["lines"], (2, 0, 4), strict=True):
-        cells = np.frombuffer(line, np.float32).reshape(-1, 2) / [columns - 1, rows - 1]
+        cells = np.frombuffer(b64decode(line), np.float32).reshape(-1, 2) / [columns - 1, rows - 1]
         assert len(cells) and (view[:, 0] + cells * np.ptp(view, axis=1)).sum(1) == pytest.approx(
             level, abs=1e-2
         )
@@ -84,11 +88,10 @@ def test_edits_outlast_the_sliders_but_not_a_reset():
 
 def test_a_slider_costs_one_small_message():
     figure, sent = explorer(*datasets.moons(200), held_out=0), []
-    figure.view._send = lambda message, buffers=None: sent.append((message, buffers))
+    figure.view.observe(sent.append, figure.view.keys)
     figure.controls["C"].value = 1
-    [(message, buffers)] = sent
-    assert list(message["state"]) == ["frame"]
-    assert len(str(message)) + sum(map(len, buffers)) < 30_000
+    [change] = sent
+    assert change.name == "frame" and len(json.dumps(change.new)) < 30_000
 
 
 @pytest.mark.parametrize(

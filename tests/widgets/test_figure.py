@@ -1,13 +1,18 @@
 import base64
 import io
+import sys
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from svmlesson.plots import style
 from svmlesson.widgets import Frame, LiveFigure, NoSolution, controls
 from svmlesson.widgets.catalogue import positions
+from svmlesson.widgets.strings import shared_subsequences
+from svmlesson.widgets.view import WIDGET_VIEW
 
 
 def wave(**options):
@@ -137,3 +142,36 @@ def test_the_player_steps_within_its_range():
 def test_misuse_names_the_cure(misuse, cure):
     with pytest.raises((TypeError, ValueError), match=cure):
         misuse()
+
+
+def test_reset_drops_a_step_that_the_player_had_already_sent():
+    figure = LiveFigure(lambda ax, step: Frame(f"{step}"), {"step": controls.player("step", 9, 2)}, alt="")
+    play = figure.controls["step"].children[-1]
+    playing = "playing" if play.has_trait("playing") else "_playing"
+    play.set_state({playing: True, "value": 5})
+    assert figure.frame.readout == "5"
+    figure.reset()
+    play.set_state({"value": 6})
+    assert (figure.frame.readout, play.value, getattr(play, playing)) == ("2", 2, False)
+    play.set_state({playing: True})
+    play.set_state({"value": 3})
+    assert figure.frame.readout == "3"
+
+
+def test_letters_that_no_font_has_get_a_sentence(monkeypatch):
+    monkeypatch.setitem(style.RC, "font.family", ["DejaVu Sans"])
+    figure = shared_subsequences()
+    for _ in range(2):
+        assert "no font was found" in figure.set(x="日本語", z="日本人").notice
+    assert figure.reset().notice == ""
+
+
+def test_colab_is_told_to_load_the_widget(monkeypatch):
+    """The stand-in has the two names of google.colab.output that anywidget uses."""
+    manager = SimpleNamespace(_installed_url="manager.js")
+    output = SimpleNamespace(enable_custom_widget_manager=lambda: None, _widgets=manager)
+    monkeypatch.setitem(sys.modules, "google.colab.output", output)
+    figure = wave()
+    data, metadata = figure._repr_mimebundle_()
+    assert metadata[WIDGET_VIEW] == {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
+    assert data[WIDGET_VIEW]["model_id"] == figure.widget.model_id

@@ -3,7 +3,7 @@ const LARGEST = 1.3; // a slide with room to spare is enlarged, for the back row
 const SMALLEST = 0.7; // below this it scrolls instead
 const SMALLEST_WITH_CODE = 0.9;
 const STEP = 0.025;
-const CONTROL = "input:not([type=checkbox]), select, textarea, [role=slider], [contenteditable=true]";
+const CONTROL = "input:not([type=checkbox]), select, textarea, [role=slider], [role=application], [contenteditable=true]";
 
 const stage = document.getElementById("stage");
 const slides = [...stage.querySelectorAll(".slide")];
@@ -76,7 +76,7 @@ function actionFor({ key, target }) {
     const presses = key === " " && target.matches(".slide :is(button, summary, input):focus-visible");
     return presses || target.closest(CONTROL) ? undefined : MOVES[key];
   }
-  const types = target.closest(CONTROL) && !target.matches("select, [role=slider]");
+  const types = target.closest(CONTROL) && !target.matches("select, [role=slider], [role=application]");
   return types ? undefined : LETTERS[key.toLowerCase()];
 }
 

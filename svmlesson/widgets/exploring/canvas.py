@@ -1,6 +1,5 @@
-"""The explorer's canvas, and the messages that it is sent. Arrays travel as bytes."""
+"""The explorer's canvas, and the messages that it is sent."""
 
-from pathlib import Path
 from typing import Any
 
 import contourpy
@@ -10,7 +9,8 @@ import traitlets
 from svmlesson.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.widgets.exploring.scene import Scene
-from svmlesson.widgets.live import Frame, View
+from svmlesson.widgets.live import Frame
+from svmlesson.widgets.view import View, as_text
 
 LOOK = {
     "classes": [style.POSITIVE, style.NEGATIVE],
@@ -20,24 +20,25 @@ LOOK = {
     "bounded": style.BOUNDED["edgecolors"],
     "edge": style.POINT["edgecolors"],
     "ink": style.INK,
-    "tints": style.FIELD_CMAP(np.linspace(0, 1, 256), bytes=True).tobytes(),
+    "tints": as_text(style.FIELD_CMAP(np.linspace(0, 1, 256), bytes=True)),
 }
 
 
 class Canvas(View):
     """Draws a scene and a frame, and sends back `points` whenever one is added, moved or removed."""
 
-    _esm = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("paint.js", "canvas.js"))
+    scripts = ("exploring/paint.js", "exploring/keyboard.js", "exploring/canvas.js")
     look = traitlets.Dict(LOOK).tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
     # All the points and not one edit, so that dropping any message but the newest loses nothing.
-    points = traitlets.CBytes().tag(sync=True, echo_update=False)
+    points = traitlets.Any(()).tag(sync=True, echo_update=False)
+    resets = traitlets.Int().tag(sync=True)  # a count, so that the page notices each one
 
 
 def scene_message(scene: Scene, hard: bool) -> dict[str, Any]:
     """What the canvas needs once for each data set."""
     plain = {name: getattr(scene, name) for name in ("ticks", "axis_labels", "names", "caption")}
-    return plain | {"view": scene.view.tolist(), "held_out": scene.held_out.tobytes(), "hard": hard}
+    return plain | {"view": scene.view.tolist(), "held_out": scene.held_out.tolist(), "hard": hard}
 
 
 def frame_message(frame: Frame) -> dict[str, Any]:
@@ -52,9 +53,9 @@ def frame_message(frame: Frame) -> dict[str, Any]:
     return {
         "figures": frame["figures"],
         "grid": field.shape,
-        "field": tints.astype(np.uint8).tobytes(),
-        "lines": [np.asarray([] if line is None else line, np.float32).tobytes() for line in lines],
-        "rings": np.where(frame["bounded"], -sizes, sizes).tobytes(),
+        "field": as_text(tints.astype(np.uint8)),
+        "lines": [as_text(np.asarray([] if line is None else line, np.float32)) for line in lines],
+        "rings": as_text(np.where(frame["bounded"], -sizes, sizes)),
     }
 
 

@@ -47,18 +47,21 @@ class Explorer(Live):
     @property
     def points(self) -> Floats:
         """The training points as the SVM sees them: rows of x₁, x₂ and a label of ±1. Assign to redraw."""
-        return np.frombuffer(self.view.points).reshape(-1, 3)
+        rows = np.array(self.view.points, dtype=float).reshape(-1, 3)
+        rows.flags.writeable = False  # a change in place would redraw nothing
+        return rows
 
     @points.setter
     def points(self, rows: Any) -> None:
         rows = np.asarray(rows, dtype=float)
         if rows.shape[1:] != (3,) or not np.isfinite(rows).all() or np.any(abs(rows[:, 2]) != 1):
             raise ValueError("Each point must be a row of two finite coordinates and a label of +1 or −1.")
-        self.view.points = rows.tobytes()
+        self.view.points = rows.tolist()
 
     def reset(self) -> Frame:
-        """Go back to the first state and the first points."""
+        """Go back to the first state, the first points and the first tool."""
         self._picked = None
+        self.view.resets += 1
         return super().reset()
 
     def picture(self) -> Image.Image:

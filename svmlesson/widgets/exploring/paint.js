@@ -2,9 +2,12 @@
 const PLOT = { width: 600, height: 400, top: 8, right: 14, bottom: 50 };
 const FONT = "system-ui, sans-serif";
 
-/** A typed array from the bytes of a message. It is a copy, since their start may not be aligned. */
-function unpack(Type, bytes) {
-  return new Type(bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.byteLength));
+/** A typed array from its bytes in Base64. */
+function unpack(Type, text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return new Type(bytes.buffer);
 }
 
 function stroke(pen, colour, width, dashes = []) {
@@ -108,8 +111,19 @@ function paintLines(pen, look, frame, left) {
   }
 }
 
-/** `points` and `heldOut` are lists of [x, y, label]; `lit` is the point under the pointer, if any. */
-function paint(pen, { look, scene, layout, frame, points, heldOut, lit }) {
+/** The keyboard's place, open in the middle so that it hides no point. */
+function paintCross(pen, look, u, v) {
+  pen.beginPath();
+  for (const [du, dv] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    pen.moveTo(u + 9 * du, v + 9 * dv);
+    pen.lineTo(u + 24 * du, v + 24 * dv);
+  }
+  stroke(pen, "white", 6);
+  stroke(pen, look.ink, 2.5);
+}
+
+/** `points` is a list of [x, y, label]. `lit` is the one that is pointed at or held, and `cross` the keyboard's place. */
+function paint(pen, { look, scene, layout, frame, points, lit, cross }) {
   pen.fillStyle = "white";
   pen.fillRect(0, 0, layout.width, layout.height);
   pen.save();
@@ -121,9 +135,10 @@ function paint(pen, { look, scene, layout, frame, points, heldOut, lit }) {
   const r = crowded ? 3.8 : points.length > 40 ? 5 : 7;
   const places = points.map(([x, y]) => layout.toCanvas(x, y));
   pen.globalAlpha = crowded ? 0.45 : 0.8;
-  for (const [x, y, label] of heldOut) paintPoint(pen, look, ...layout.toCanvas(x, y), label, 0.58 * r, true);
+  for (const [x, y, label] of scene.held_out) paintPoint(pen, look, ...layout.toCanvas(x, y), label, 0.58 * r, true);
   // Just after a point is added or removed, the last fit's rings belong to other points.
-  const rings = frame.rings?.byteLength === 4 * points.length ? unpack(Float32Array, frame.rings) : [];
+  const sizes = unpack(Float32Array, frame.rings ?? "");
+  const rings = sizes.length === points.length ? sizes : [];
   const squares = rings.filter((size) => size < 0).length;
   rings.forEach((size, i) => {
     pen.globalAlpha = size < 0 ? Math.min(1, Math.sqrt(40 / squares)) : 1; // many would merge into a blot
@@ -133,6 +148,7 @@ function paint(pen, { look, scene, layout, frame, points, heldOut, lit }) {
   if (frame.lines && !crowded) paintLines(pen, look, frame, layout.left);
   points.forEach((point, i) => paintPoint(pen, look, ...places[i], point[2], point === lit ? r + 2.5 : r));
   if (frame.lines && crowded) paintLines(pen, look, frame, layout.left);
+  if (cross) paintCross(pen, look, ...layout.toCanvas(...cross));
   pen.restore();
   paintAxes(pen, look, scene, layout);
 }
@@ -146,7 +162,7 @@ function legendEntries(look, scene) {
   };
   const heldOut = (pen) => [1, -1].forEach((label) => paintPoint(pen, look, -7 * label, 0, label, 3.5, true));
   return [
-    scene.held_out.byteLength && ["held out", heldOut],
+    scene.held_out.length && ["held out", heldOut],
     ["boundary, f = 0", level(true)],
     ["margins, f = ±1", level(false)],
     [scene.hard ? "support vector" : "free, 0 < α < C", (pen) => paintRing(pen, look, 0, 0, 9, false)],
