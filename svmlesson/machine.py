@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any, TypeVar, cast
 
+import joblib
 import numba
 import psutil
 from threadpoolctl import ThreadpoolController
@@ -53,7 +54,16 @@ def _blas() -> ThreadpoolController:
 
 def _thread_count() -> int:
     """As many threads as BLAS may use, which respects OMP_NUM_THREADS and joblib's limits."""
-    return min((blas.num_threads for blas in _blas().lib_controllers), default=1)
+    if libraries := _blas().lib_controllers:
+        return min(blas.num_threads for blas in libraries)
+    # threadpoolctl does not see Apple's Accelerate, so read the limits that it and joblib go by.
+    limits = (os.environ.get(name, "") for name in ("VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"))
+    return min([_cores(), *(int(limit) for limit in limits if limit.isdecimal() and int(limit))])
+
+
+@cache
+def _cores() -> int:
+    return joblib.cpu_count()
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:

@@ -1,11 +1,17 @@
 """How the library behaves as part of a process: imports, Ctrl-C, forks and read-only installs."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
+from threadpoolctl import ThreadpoolController
+
+from svmlesson import machine
+from svmlesson.solver import progress
 
 DATA = """
 import numpy as np
@@ -75,3 +81,23 @@ tempfile.TemporaryFile = refuse  # how Numba tries each folder; file modes would
 """
     report = "import svmlesson; print(SVC().fit(X, y).converged_, svmlesson.solver.smo.smo.stats.cache_path)"
     assert run(code + DATA + report) == "True None\n"
+
+
+@pytest.mark.parametrize(
+    ("limits", "threads"), [({}, 8), ({"VECLIB_MAXIMUM_THREADS": "2"}, 2), ({"OMP_NUM_THREADS": "1"}, 1)]
+)
+def test_all_cores_are_used_where_blas_cannot_be_seen(monkeypatch, limits, threads):
+    monkeypatch.setattr(machine, "_blas", lambda: ThreadpoolController().select(user_api="none"))
+    monkeypatch.setattr(machine, "_cores", lambda: 8)
+    monkeypatch.setattr(os, "environ", limits)
+    with machine.one_blas_thread() as taken:
+        assert taken == threads
+
+
+def test_a_log_gets_a_long_fits_first_and_last_state(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    with progress.Progress() as fit:
+        for steps in range(1, 8):
+            fit.report(steps, 0.5)
+            time.sleep(0.1)
+    assert re.findall(r"(\d) steps", capsys.readouterr().err) == ["1", "7"]

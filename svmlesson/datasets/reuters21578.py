@@ -9,11 +9,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
+from svmlesson.bars import progress_bar
 from svmlesson.text.corpus import Corpus, Story
 
-URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/reuters21578-mld/reuters21578.tar.gz"
+URLS = (
+    "https://kdd.ics.uci.edu/databases/reuters21578/reuters21578.tar.gz",
+    "https://archive.ics.uci.edu/ml/machine-learning-databases/reuters21578-mld/reuters21578.tar.gz",
+)
 SHA256 = "3bae43c9b14e387f76a61b6d82bf98a4fb5d3ef99ef7e7075ff2ccbcf59f9d30"
 ARCHIVE = "reuters21578.tar.gz"
 STORIES_IN = {f"reut2-{k:03}.sgm": 1000 if k < 21 else 578 for k in range(22)}
@@ -75,16 +79,22 @@ def _inside(element: str, record: str) -> str:
 def _download() -> str:
     import pooch  # slow to import, and most runs download nothing
 
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=30)
-    try:
-        return pooch.retrieve(URL, SHA256, ARCHIVE, pooch.os_cache("svmlesson"), downloader=downloader)
-    except (OSError, ValueError) as error:  # pooch keeps a file only once its checksum is right
-        cause = "what arrived has the wrong checksum" if isinstance(error, ValueError) else error
-        raise OSError(
-            f"Reuters-21578 could not be downloaded: {cause}\n"
-            f"Check the network and try again, or save {URL} by other means and set SVMLESSON_REUTERS "
-            "to that file. The embedded counts (load_reuters) need no network."
-        ) from None
+    def download(*arguments: Any) -> None:  # called only if the cache lacks the file
+        with progress_bar(unit="B", unit_scale=True, total=1) as bar:
+            pooch.HTTPDownloader(progressbar=bar, timeout=30)(*arguments)
+
+    causes = ""
+    for url in URLS:
+        try:
+            return pooch.retrieve(url, SHA256, ARCHIVE, pooch.os_cache("svmlesson"), downloader=download)
+        except (OSError, ValueError) as error:  # pooch keeps a file only once its checksum is right
+            cause = "what arrived has the wrong checksum" if isinstance(error, ValueError) else error
+            causes += f"\n  {url}: {cause}"
+    raise OSError(
+        f"Reuters-21578 could not be downloaded.{causes}\n"
+        "Check the network and try again, or save one of those by other means and set SVMLESSON_REUTERS "
+        "to that file. The embedded counts (load_reuters) need no network."
+    )
 
 
 def _read(source: Path) -> dict[str, bytes]:
@@ -123,5 +133,5 @@ def _unzip(archive: IO[bytes]) -> Iterator[tuple[str, bytes]]:
 def _unusable(source: Path, cause: str) -> OSError:
     return OSError(
         f"Reuters-21578 cannot be read from {source}: {cause}. Give a folder or archive that holds "
-        f"reut2-000.sgm to reut2-021.sgm, as the path or in SVMLESSON_REUTERS. A whole copy is at {URL}"
+        f"reut2-000.sgm to reut2-021.sgm, as the path or in SVMLESSON_REUTERS. A whole copy is at {URLS[0]}"
     )

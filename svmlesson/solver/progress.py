@@ -5,6 +5,8 @@ import time
 from concurrent.futures import CancelledError
 from typing import Any
 
+from svmlesson.bars import progress_bar
+
 PATIENCE = 2.5  # seconds before the bar appears
 
 
@@ -26,8 +28,6 @@ class Progress:
         with self.lock:
             self.closed = True
             if self.bar is not None:
-                # Erasing the line would leave an empty box in a notebook.
-                self.bar.desc = f"ended after {time.monotonic() - self.started:.0f} s"
                 self.bar.close()
 
     def report(self, steps: int, gap: float) -> None:
@@ -40,10 +40,11 @@ class Progress:
             self.reported = now
             if self.waited < PATIENCE:
                 return
-            if self.bar is None:
-                from tqdm import tqdm
-
-                self.bar = tqdm(bar_format="Training: {desc}", mininterval=0.2, miniters=0)
             count = f"{self.solved} of {self.problems} problems solved, " if self.problems > 1 else ""
-            self.bar.desc = f"{now - self.started:.0f} s, {count}{steps:,} steps, duality gap {gap:.1e}"
+            status = f"{now - self.started:.0f} s, {count}{steps:,} steps, duality gap {gap:.1e}"
+            if self.bar is None:
+                self.bar = progress_bar(
+                    desc=status, bar_format="Training: {desc}", mininterval=0.2, miniters=0, leave=False
+                )
+            self.bar.desc = status
             self.bar.update(0)

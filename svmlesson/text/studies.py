@@ -9,9 +9,9 @@ from functools import cache, partial
 from typing import TypeAlias
 
 import numpy as np
-from tqdm import tqdm
 
 from svmlesson.arrays import Floats, check_positive
+from svmlesson.bars import progress_bar
 from svmlesson.kernels import RBF, Kernel, Polynomial
 from svmlesson.svm import SVC
 from svmlesson.text import classifiers as c
@@ -169,5 +169,6 @@ def caveats(paper: Paper, part: Corpus, whole: bool) -> str:
 
 def _run(test_scores: Callable[[str], Floats], methods: list[str], progress: bool) -> dict[str, Floats]:
     return {
-        name: test_scores(name) for name in tqdm(methods, unit="method", leave=False, disable=not progress)
+        name: test_scores(name)
+        for name in progress_bar(methods, unit="method", leave=False, disable=not progress)
     }

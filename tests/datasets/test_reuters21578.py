@@ -30,7 +30,7 @@ def record(number, split="TRAIN", used="YES", text=NORMAL):
 def folder(tmp_path, monkeypatch):
     """A collection of two files, with no way to reach the real address or the user's cache."""
     monkeypatch.delenv("SVMLESSON_REUTERS", raising=False)
-    monkeypatch.setattr(reuters21578, "URL", "(no address in tests)")
+    monkeypatch.setattr(reuters21578, "URLS", ["(no address in tests)"])
     monkeypatch.setattr(reuters21578, "STORIES_IN", {"reut2-000.sgm": 3, "reut2-001.sgm": 2})
     monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
     folder = tmp_path / "download" / "sgml"
@@ -97,23 +97,25 @@ def test_an_incomplete_folder_is_named(folder):
 
 @pytest.fixture
 def server(folder, monkeypatch):
-    """Serves the archive on loopback. Set `fault` to make it fail."""
+    """Serves the archive on loopback. Set `fault` to make it fail at every path but `sound`."""
     archive = pack(folder).read_bytes()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.requests += 1
-            if server.fault == "hangs up":
+            fault = server.fault if self.path != server.sound else None
+            if fault == "hangs up":
                 return
-            self.send_response(404 if server.fault == "missing" else 200)
+            self.send_response(404 if fault == "missing" else 200)
             self.send_header("Content-Length", str(len(archive)))
             self.end_headers()
-            self.wfile.write({"cut off": archive[:99], "altered": archive[::-1]}.get(server.fault, archive))
+            self.wfile.write({"cut off": archive[:99], "altered": archive[::-1]}.get(fault, archive))
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.fault, server.requests = None, 0
+        server.fault, server.sound, server.requests = None, None, 0
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(reuters21578, "URL", f"http://127.0.0.1:{server.server_port}/reuters21578.tar.gz")
+        addresses = [f"http://127.0.0.1:{server.server_port}/{mirror}" for mirror in ("first", "second")]
+        monkeypatch.setattr(reuters21578, "URLS", addresses)
         monkeypatch.setattr(reuters21578, "SHA256", hashlib.sha256(archive).hexdigest())
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -133,12 +135,14 @@ def test_the_download_shows_progress_is_cached_and_mends_a_damaged_cache(server,
 
 @pytest.mark.allow_hosts(["127.0.0.1"])
 @pytest.mark.parametrize("fault", ["hangs up", "missing", "cut off", "altered"])
-def test_a_failed_download_says_what_to_do_and_leaves_nothing(server, tmp_path, fault):
+def test_a_failed_download_says_what_to_do_and_leaves_nothing_and_either_address_serves(
+    server, tmp_path, fault
+):
     server.fault = fault
     with pytest.raises(OSError, match="set SVMLESSON_REUTERS"):
         fetch_reuters21578()
     assert not list((tmp_path / "cache").iterdir())
-    server.fault = None
+    server.sound = "/second"
     check(fetch_reuters21578())
 
 
