@@ -23,8 +23,12 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.ipynb")}
 
 
-def test_a_checkout_is_its_own_workspace():
-    assert workspace.default_folder() == Path(__file__).resolve().parents[2]
+def test_a_clone_keeps_its_workspace_where_git_ignores_it(tmp_path, monkeypatch):
+    clone = Path(__file__).resolve().parents[2]
+    for here in tmp_path, clone, clone / "notebooks":
+        monkeypatch.chdir(here)
+        assert workspace.default_folder() == clone / "svm-course"
+    assert "svm-course/" in (clone / ".gitignore").read_text(encoding="utf-8").split()
 
 
 def test_lessons_leave_out_the_start_page(installed):
@@ -52,10 +56,11 @@ def test_work_is_kept_and_a_deleted_file_comes_back(installed, tmp_path):
 
 
 def test_an_interrupted_copy_leaves_no_stub(installed, tmp_path, monkeypatch):
-    def interrupt(path):
+    def interrupt(path, content):
+        path.touch()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Path, "read_bytes", interrupt)
+    monkeypatch.setattr(Path, "write_bytes", interrupt)
     with pytest.raises(KeyboardInterrupt):
         workspace.fill(tmp_path / "work")
     assert contents(tmp_path / "work") == {}

@@ -1,17 +1,19 @@
 """`svmlesson check`: run the tests that a student can see, on the notebook as it was saved."""
 
-import textwrap
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from svmlesson.course.commands.options import add_limits, limits_from, say
+from svmlesson.course import workspace
+from svmlesson.course.commands.options import add_limits, limits_from
 from svmlesson.course.errors import CommandError
 from svmlesson.course.grading.marking import OutOfTime, mark
 from svmlesson.course.grading.runner import Runner
+from svmlesson.course.report import report_tasks, say
 from svmlesson.course.sheets.joining import join
 from svmlesson.course.sheets.notebook import Cell, Unreadable, read_notebook
 from svmlesson.course.sheets.sheet import Sheet
+from svmlesson.course.sheets.work import holds_work
 
 _MISSING = "Its test cell is gone, so it cannot be checked here. Grading will put the test back."
 
@@ -22,8 +24,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    path = find(arguments.notebook)
+    if path != arguments.notebook:
+        say(f"Checking {path}")
     try:
-        notebook = read_notebook(arguments.notebook.read_bytes())
+        notebook = read_notebook(path.read_bytes())
         originals: dict[str, Cell] = {}
         for cell in notebook.cells:
             if cell.role != "extra":
@@ -34,27 +39,27 @@ def run(arguments: Namespace) -> int:
         marks = mark(Runner(limits_from(arguments)), sheet, join(sheet, notebook))
     except FileNotFoundError:
         raise CommandError(
-            f"Cannot open {arguments.notebook.absolute()}: there is no such file. "
+            f"Cannot open {path.absolute()}: there is no such file. "
             "Go to the sheet's folder with cd, or give its whole path."
         ) from None
     except OSError as error:
-        raise CommandError(
-            f"Cannot open {arguments.notebook}: {error.strerror}. Give an .ipynb file."
-        ) from None
+        raise CommandError(f"Cannot open {path}: {error.strerror}. Give an .ipynb file.") from None
     except (Unreadable, OutOfTime) as error:
-        raise CommandError(f"Cannot check {arguments.notebook}: {error}.") from None
+        raise CommandError(f"Cannot check {path}: {error}.") from None
 
     tasks = list(dict.fromkeys([*notebook.tasks, *sheet.tasks]))
     failures = marks.failures | {task: _MISSING for task in tasks if task not in sheet.tasks}
-    for task in tasks:
-        title = sheet.tasks[task].heading if task in sheet.tasks else ""
-        say(f"{'FAIL' if task in failures else 'pass'}  {title or task}")
-        if task in failures:
-            for line in textwrap.wrap(failures[task], 90):
-                say(f"      {line}")
-    for incident in marks.incidents:
-        if not incident.startswith("Task "):
-            say(incident)
-    say(f"{len(tasks) - len(failures)} of {len(tasks)} tasks pass.")
-    say("Hidden tests remain: grading also tries your answers on other inputs.")
+    titles = {task: sheet.tasks[task].heading if task in sheet.tasks else "" for task in tasks}
+    report_tasks(titles, failures, [note for note in marks.incidents if not note.startswith("Task ")])
     return 1 if failures else 0
+
+
+def find(path: Path) -> Path:
+    """The workspace's sheet stands in for a name that is not here, and for the clone's blank original."""
+    copies = workspace.default_folder().glob("exercises/*/*.ipynb")
+    if not path.exists():
+        return next((copy for copy in copies if copy.parts[-len(path.parts) :] == path.parts), path)
+    if path.resolve().parent.parent == workspace.material() / "exercises" and path.is_file():
+        blank = not holds_work(path.read_bytes())
+        return next((copy for copy in copies if blank and copy.name == path.name), path)
+    return path

@@ -11,7 +11,7 @@ from pathlib import Path
 import pooch
 import psutil
 
-from svmlesson.course.commands.options import add_limits, limits_from, positive, say
+from svmlesson.course.commands.options import add_limits, limits_from, positive
 from svmlesson.course.errors import CommandError
 from svmlesson.course.files import write_whole
 from svmlesson.course.grading.batch import Batch, Grade
@@ -20,6 +20,7 @@ from svmlesson.course.grading.gradebooks import gradebooks, pass_rates
 from svmlesson.course.grading.sandbox import Sandbox
 from svmlesson.course.grading.store import Store
 from svmlesson.course.grading.submissions import open_submissions
+from svmlesson.course.report import say
 from svmlesson.course.sheets.sheet import Sheet, find_masters, read_master
 
 

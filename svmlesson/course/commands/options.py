@@ -1,7 +1,6 @@
 """What `check` and `grade` share."""
 
 import math
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from svmlesson.course.grading.runner import Limits
@@ -28,10 +27,3 @@ def add_limits(parser: ArgumentParser) -> None:
 def limits_from(arguments: Namespace) -> Limits:
     """The limits that `add_limits` asked for."""
     return Limits(arguments.timeout, math.ceil(arguments.memory))
-
-
-def say(line: str) -> None:
-    """Print a line that holds students' text, which must not steer the terminal or trip its encoding."""
-    text = "".join(letter if letter.isprintable() else " " for letter in line)
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))

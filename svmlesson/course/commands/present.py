@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 
 from svmlesson.course import workspace
+from svmlesson.course.copies import Copies
 from svmlesson.course.errors import CommandError
 
 
@@ -31,13 +32,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def find(name: str) -> Path:
-    """The notebook that `name` means. The workspace's copy of a lesson comes before the installed one."""
+    """The notebook that `name` means. The workspace's copy of a lesson is taken if it was changed."""
     if name.endswith(".ipynb") and (path := Path(name).expanduser()).is_file():
         return path.resolve()
     lessons = workspace.lessons()
     for lesson in lessons:
         if name.zfill(2) in (lesson.name[:2], lesson.stem, lesson.name):
-            own = workspace.default_folder() / lesson
-            return own if own.is_file() else workspace.material() / lesson
+            own = workspace.default_folder()
+            return (own if Copies(own).holds_changes(lesson) else workspace.material()) / lesson
     listing = "\n".join(f"  {lesson.stem[:2]}  {lesson.stem[3:].replace('_', ' ')}" for lesson in lessons)
     raise CommandError(f"there is no lesson {name!r}. Give a notebook's path, or one of these:\n{listing}")

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from svmlesson.course.errors import CommandError
 from svmlesson.course.files import write_whole
-from svmlesson.course.sheets.release import holds_work, student_copy
+from svmlesson.course.sheets.release import student_copy
 from svmlesson.course.sheets.sheet import find_masters
+from svmlesson.course.sheets.work import holds_work
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> int:
         target = arguments.out / number / master.name
         if target.resolve() == master.resolve():
             raise CommandError(f"The students' copy would replace {master}. Give another --out.")
-        if target.exists() and not arguments.force and holds_work(target):
+        if target.exists() and not arguments.force and holds_work(target.read_bytes()):
             raise CommandError(
                 f"{target} has been worked on. Move it away, or pass --force to lose that work."
             )

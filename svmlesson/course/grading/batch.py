@@ -6,8 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from queue import LifoQueue
 
-from tqdm import tqdm
-
+from svmlesson.bars import progress_bar
 from svmlesson.course.errors import CommandError
 from svmlesson.course.grading.marking import Marks, OutOfTime, mark
 from svmlesson.course.grading.runner import Limits, Runner, make_runner
@@ -117,7 +116,8 @@ class Batch:
             return cells, marks
 
         with ExitStack() as stack:
-            bar = stack.enter_context(tqdm(total=len(waiting), desc="Trying the master", unit="notebook"))
+            bar = progress_bar(total=len(waiting), desc="Trying the master", unit="notebook")
+            stack.enter_context(bar)
             self._try_master()
             bar.set_description("Grading")
             for runner in runners:

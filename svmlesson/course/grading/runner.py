@@ -26,10 +26,13 @@ START_SECONDS = 300  # the first start ever compiles the solver
 _ENDINGS = ("passed", "blank", "hint", "undefined", "error", "memory")
 _ENVIRONMENT = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "VECLIB_MAXIMUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "2",  # each arena counts against the address space
     "MPLBACKEND": "agg",
     "PIP_NO_INDEX": "1",  # so that `%pip install` does not wait for a network
     "PYTHONHASHSEED": "0",
+    "PYTHONIOENCODING": "utf-8",  # with the next, so that no mark depends on the code page
+    "PYTHONUTF8": "1",
 }
 
 

@@ -48,20 +48,20 @@ def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes]) -> N
             for names, original in originals:
                 names.update(original)
         if request["role"] == "test":
-            error = _run_test(shell.transform_cell(request["source"]), shell.user_ns | given)
+            error = run_test(shell.transform_cell(request["source"]), shell.user_ns | given)
         else:
             result = shell.run_cell(request["source"])
             error = result.error_before_exec or result.error_in_exec
             given |= {name: shell.user_ns[name] for name in request["keep"] if name in shell.user_ns}
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
-        ending, message = _describe(error)
+        ending, message = describe(error)
         reply = {"token": request["token"], "ending": ending, "message": message[:1000]}
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
 
 
-def _run_test(source: str, variables: dict[str, Any]) -> BaseException | None:
+def run_test(source: str, variables: dict[str, Any]) -> BaseException | None:
     """A test sees the student's variables, but the given ones as they were given, and leaves none behind."""
     try:
         exec(compile(source, _TEST_FILE, "exec"), variables)
@@ -70,7 +70,8 @@ def _run_test(source: str, variables: dict[str, Any]) -> BaseException | None:
     return None
 
 
-def _describe(error: BaseException | None) -> tuple[str, str]:
+def describe(error: BaseException | None) -> tuple[str, str]:
+    """How a cell ended, in a word, and what to tell the student."""
     if error is None:
         return "passed", ""
     if isinstance(error, NotImplementedError):

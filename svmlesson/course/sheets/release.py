@@ -1,15 +1,16 @@
 """From a master to the students' copy, by nbgrader's own steps."""
 
-import hashlib
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 
+from svmlesson.course import selfcheck
 from svmlesson.course.errors import CommandError
 from svmlesson.course.sheets.notebook import FORMAT
 from svmlesson.course.sheets.sheet import read_master
+from svmlesson.course.sheets.work import text_checksum
 
 _STEPS = (
     preprocessors.LockCells,
@@ -42,7 +43,10 @@ def student_copy(master: Path) -> bytes:
             notebook, _ = step().preprocess(notebook, {})
     except (RuntimeError, nbformat.ValidationError) as error:
         raise CommandError(f"nbgrader cannot release {master}: {error}") from None
-    notebook.metadata.svmlesson.text = _text_checksum(notebook)
+    foot = nbformat.v4.new_code_cell(selfcheck.cell_source(sheet), id=selfcheck.CELL_ID)
+    foot.metadata.jupyter = {"source_hidden": True}
+    notebook.cells.append(foot)
+    notebook.metadata.svmlesson.text = text_checksum(notebook.cells)
     return f"{nbformat.writes(notebook)}\n".encode()
 
 
@@ -57,23 +61,3 @@ def _check_markers(master: Path, cell: NotebookNode) -> None:
                 f"In {master}, the cell that starts {cell.source.strip().splitlines()[0]!r} needs "
                 f"'### BEGIN {region}' and '### END {region}' in pairs, spelled just so."
             )
-
-
-def _text_checksum(notebook: NotebookNode) -> str:
-    text = "".join(cell.source for cell in notebook.cells if cell.cell_type != "code")
-    return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:16]
-
-
-def holds_work(released: Path) -> bool:
-    """Whether somebody has typed code or text into this copy of a sheet."""
-    try:
-        notebook = nbformat.reads(released.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, nbformat.ValidationError):
-        return True
-    text = _text_checksum(notebook)
-    return notebook.metadata.get("svmlesson", {}).get("text", text) != text or any(
-        "nbgrader" not in cell.metadata
-        or cell.metadata.nbgrader.get("checksum") != utils.compute_checksum(cell)
-        for cell in notebook.cells
-        if cell.cell_type == "code" and cell.source.strip()
-    )

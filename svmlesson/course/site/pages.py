@@ -11,9 +11,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 import svmlesson
-from svmlesson.course.errors import CommandError
-from svmlesson.course.refresh import WIDGET_VIEW
-from svmlesson.course.sheets.release import holds_work
+from svmlesson.course import selfcheck
+from svmlesson.course.pictures import WIDGET_VIEW
+from svmlesson.course.site.publish import read_for_publishing
 from svmlesson.course.site.reference import reference_pages
 
 FRONT = """\
@@ -45,12 +45,6 @@ def gather(material: Path, sources: Path) -> None:
     sheets = matching("exercises/[0-9][0-9]/sheet_[0-9][0-9].ipynb")
     ordered = (f"docs/{page}.md" for page in MANUAL_ORDER)
     manual = list(dict.fromkeys(matching("README.md", *ordered, "docs/*.md", "CHANGELOG.md")))
-    for sheet in sheets:
-        if holds_work(material / sheet):
-            raise CommandError(
-                f"{material / sheet} has answers typed into it, which the site would publish. "
-                "Move it elsewhere, and get a clean one with: svmlesson release"
-            )
     for name in lessons + sheets:
         _write(sources / "extra/downloads" / name.name, (material / name).read_bytes())
         _write(sources / name, nbformat.writes(_for_reading(material, name, sources / "extra")).encode())
@@ -87,13 +81,11 @@ def _contents(caption: str, names: list[Path]) -> str:
 
 def _for_reading(material: Path, name: Path, extra: Path) -> NotebookNode:
     """The notebook with pictures for its figures, and without a sheet's tests, which hint at the answers."""
-    try:
-        notebook = nbformat.read(material / name, as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
-        raise CommandError(f"cannot read {material / name}. Open it in JupyterLab to see why.") from error
+    notebook = read_for_publishing(material / name)
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     notebook.cells = [cell for cell in notebook.cells if not cell.metadata.get("nbgrader", {}).get("grade")]
+    notebook.cells = [cell for cell in notebook.cells if cell.get("id") != selfcheck.CELL_ID]
     up = "../" * len(name.parent.parts)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     for number, output in enumerate(out for out in outputs if "image/png" in out.get("data", {})):

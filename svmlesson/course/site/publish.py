@@ -3,11 +3,28 @@
 import hashlib
 from pathlib import Path
 
+import nbformat
+
 from svmlesson.course.errors import CommandError
 from svmlesson.course.files import write_whole
+from svmlesson.course.sheets.work import holds_work
 
 # A line for each file that we wrote: its digest and its name.
 RECORD = ".svmlesson-site"
+
+
+def read_for_publishing(path: Path) -> nbformat.NotebookNode:
+    """A lesson or a blank sheet. A master or an answered sheet is refused."""
+    content = path.read_bytes()
+    if path.name.startswith("sheet_") and holds_work(content):
+        raise CommandError(
+            f"{path} has answers typed into it, which would be published. "
+            "Move it elsewhere, and get a clean one with: svmlesson release"
+        )
+    try:
+        return nbformat.reads(content.decode(), as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CommandError(f"cannot read {path}. Open it in JupyterLab to see why.") from error
 
 
 def check_folder(out: Path) -> None:

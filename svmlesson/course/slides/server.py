@@ -1,12 +1,10 @@
 """Voilà, changed to run the notebook once: every load of the page joins the same kernel."""
 
-import html
 import logging
 import os
 import secrets
 import signal
 import sys
-import webbrowser
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +13,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from tornado import httpserver, ioloop, netutil, web
-from tqdm import tqdm
 from voila.app import Voila
 from voila.utils import get_page_config
 
+from svmlesson.bars import progress_bar
+from svmlesson.course.browser import open_in_browser
 from svmlesson.course.errors import CommandError
 from svmlesson.course.refresh import KERNEL
 from svmlesson.course.slides import deck
@@ -65,7 +64,7 @@ class Presenter(Voila):
             print(f"The slides are at {address}\nPress ? there for the keys, and Ctrl-C here to stop.")
             sys.stdout.flush()
             if self.open_browser:
-                loop.run_in_executor(None, self._open, address)
+                open_in_browser(address)
             loop.start()
         finally:
             self.stop()
@@ -93,7 +92,7 @@ class Presenter(Voila):
         await client.async_start_new_kernel_client()
         code = [(index, cell) for index, cell in enumerate(self.notebook.cells) if cell.cell_type == "code"]
         try:
-            for index, cell in tqdm(code, desc=f"Running {path.name}", unit="cell"):
+            for index, cell in progress_bar(code, desc=f"Running {path.name}", unit="cell"):
                 await client.async_execute_cell(cell, index)
         except (CellExecutionError, DeadKernelError) as error:
             raise CommandError(
@@ -105,12 +104,6 @@ class Presenter(Voila):
         config = get_page_config("/", self.app.settings, self.log, self.voila_configuration)
         config.update(kernelId=kernel_id, jupyterLabTheme="JupyterLab Light")
         self.app.settings["slides"] = deck.page(self.notebook, path, config)
-
-    def _open(self, address: str) -> None:
-        """Go by way of a private file: other users can read a browser's command line."""
-        door = Path(self.connection_dir, "slides.html")
-        door.write_text(f'<meta http-equiv="refresh" content="0;url={html.escape(address)}">')
-        webbrowser.open(door.as_uri())
 
 
 def serve(notebook: NotebookNode, path: Path, port: int, open_browser: bool) -> None:

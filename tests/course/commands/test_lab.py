@@ -17,7 +17,7 @@ import requests
 
 from svmlesson.course import workspace
 from svmlesson.course.commands.lab import FIRST_FIT
-from svmlesson.course.refresh import WIDGET_VIEW
+from svmlesson.course.pictures import WIDGET_VIEW
 
 pytestmark = pytest.mark.slow
 

@@ -155,7 +155,7 @@ def test_without_bubblewrap_nothing_runs(course, tmp_path, capsys, monkeypatch):
 
 def test_check_names_the_slip_and_fails(course, tmp_path, capsys):
     notebook = course.answered(double="return x**2")
-    notebook["cells"].pop()
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] != "quadruple"]
     assert main(["check", str(write(tmp_path, {"a.ipynb": encoded(notebook)}) / "a.ipynb")]) == 1
     said = capsys.readouterr().out
     for part in "FAIL  Write double\n      You squared it.", "pass  Write own", "test cell is gone", "Hidden":
