@@ -1,9 +1,10 @@
-"""Real JupyterLab on loopback, in real Chromium. The browser tests and the explorer's benchmark share it."""
+"""Real Jupyter on loopback, in real Chromium. The browser tests and the explorer's benchmark share it."""
 
 import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,10 @@ from playwright.sync_api import Page, sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 120
 """Seconds to wait for anything, which must cover the solver's first compilation."""
+SETTINGS = {
+    "ServerApp": {"ip": "127.0.0.1"},
+    "LabApp": {"expose_app_in_browser": True, "extension_manager": "readonly"},
+}
 
 
 class Lab:
@@ -27,65 +32,89 @@ class Lab:
         self.page, self.url, self.folder = page, url, folder
 
     def run(self, *cells: str) -> Page:
-        """Open a new notebook of these cells, run them all and wait for the last."""
+        """Open a new notebook of these cells, and run them all."""
         name = f"{len(list(self.folder.glob('*.ipynb')))}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
+        self.open(name)
+        self.run_all()
+        return self.page
+
+    def open(self, name: str) -> Page:
+        """Open a notebook of the folder, and wait for its kernel."""
         self.page.goto(f"{self.url}doc/tree/{name}")
         self.page.wait_for_function(
             "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
         )
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
-        self.page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         return self.page
+
+    def run_all(self) -> None:
+        """Start running the open notebook."""
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+class ClassicNotebook(Lab):
+    """The same in Notebook 6, where ipywidgets 7 runs."""
+
+    def open(self, name: str) -> Page:
+        self.page.goto(f"{self.url}notebooks/{name}")
+        self.page.wait_for_function("() => window.Jupyter?.notebook?.kernel?.widget_manager")
+        self.page.wait_for_function("() => Jupyter.notebook.kernel.is_connected()")
+        # Until the manager has asked the kernel for its widgets, it discards those that it shows.
+        self.page.evaluate("Jupyter.notebook.kernel.widget_manager._loadFromKernel()")
+        return self.page
+
+    def run_all(self) -> None:
+        self.page.evaluate("Jupyter.notebook.execute_all_cells()")
 
 
 @contextmanager
-def jupyterlab(width: int = 1280, height: int = 900, scale: float = 1) -> Iterator[Lab]:
+def jupyterlab(scale: float = 1, python: str = sys.executable) -> Iterator[Lab]:
+    """`svmlesson lab`, in a new workspace."""
+    with _session(Lab, [python, "-m", "svmlesson", "lab", "."], scale) as lab:
+        yield lab
+
+
+@contextmanager
+def classic_notebook(python: str) -> Iterator[Lab]:
+    """The classic server of another environment, in an empty folder."""
+    with _session(ClassicNotebook, [python, "-m", "notebook", "--allow-root"], 1) as lab:
+        yield lab
+
+
+@contextmanager
+def _session(kind: type[Lab], command: list[str], scale: float) -> Iterator[Lab]:
     """Start a server in a temporary folder, with none of the user's settings, and stop it afterwards."""
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         home, token = Path(temporary), secrets.token_hex()
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         environment = os.environ | {name: str(home / name) for name in folders} | {"JUPYTER_TOKEN": token}
-        command = [
-            sys.executable,
-            "-m",
-            "jupyterlab",
-            "--no-browser",
-            "--allow-root",
-            "--ip=127.0.0.1",
-            "--port=0",
-        ]
-        command += [
-            "--expose-app-in-browser",
-            "--LabApp.news_url=None",
-            "--LabApp.extension_manager=readonly",
-        ]
-        command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-        settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
-        settings.mkdir(parents=True)  # or a question about news covers a corner of the page
-        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+        (home / "JUPYTER_CONFIG_DIR").mkdir()
+        (home / "JUPYTER_CONFIG_DIR/jupyter_server_config.json").write_text(json.dumps(SETTINGS))
+        with socket.create_server(("127.0.0.1", 0)) as probe:  # the classic server cannot take port 0
+            command = [*command, "--no-browser", f"--port={probe.getsockname()[1]}"]
         with (home / "log").open("w") as log:
             server = subprocess.Popen(command, cwd=home, env=environment, stdout=log, stderr=log)
         try:
             browser = playwright.chromium.launch(executable_path=CHROMIUM)
-            page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+            page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=scale)
             page.set_default_timeout(1000 * PATIENCE)
             page.on("dialog", lambda dialog: dialog.accept())  # leaving an unsaved notebook
             url = _address(server, home)
-            page.request.get(f"{url}lab?token={token}")  # signs in, by a cookie
-            yield Lab(page, url, home)
+            page.request.get(f"{url}?token={token}", max_retries=5)  # signs in, by a cookie
+            yield kind(page, url, home)
         finally:
             server.terminate()
             server.wait(PATIENCE)
 
 
 def _address(server: subprocess.Popen[bytes], home: Path) -> str:
-    """Where the server listens. It takes any free port, and says which once it is ready."""
+    """Where the server listens, once it is ready."""
     deadline = time.monotonic() + PATIENCE
-    while "is running at" not in (log := (home / "log").read_text()):
+    while not (record := "".join(path.read_text() for path in home.glob("*/*server-*.json"))):
         if server.poll() is not None or time.monotonic() > deadline:
-            raise RuntimeError(f"JupyterLab did not start:\n{log}")
+            raise RuntimeError(f"Jupyter did not start:\n{(home / 'log').read_text()}")
         time.sleep(0.1)
-    return json.loads(next(home.glob("*/jpserver-*.json")).read_text())["url"]
+    return json.loads(record)["url"]

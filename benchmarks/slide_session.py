@@ -16,14 +16,12 @@ READY = """() => {
 
 
 @contextmanager
-def presenting(lesson: str) -> Iterator[str]:
+def presenting(lesson: str, python: str = sys.executable) -> Iterator[str]:
     """Run the command, give the address that it prints, and stop it afterwards."""
-    command = [sys.executable, "-c", "from svmlesson.cli import main; raise SystemExit(main())"]
+    command = [python, "-m", "svmlesson", "present", lesson, "--no-browser"]
     with (
         tempfile.TemporaryFile("w+", encoding="utf-8") as log,
-        subprocess.Popen(
-            [*command, "present", lesson, "--no-browser"], stdout=subprocess.PIPE, stderr=log, text=True
-        ) as server,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server,
     ):
         try:
             assert server.stdout

@@ -9,6 +9,19 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
+def environment():
+    """The Python of an environment that `make test-slow` builds: "colab" or "oldest"."""
+
+    def find(name):
+        python = Path(__file__).parents[1] / "build" / name / "bin/python"
+        if not python.exists():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs: make build/{name}/.made")
+        return str(python)
+
+    return find
+
+
+@pytest.fixture(scope="session")
 def data_file():
     """Find a data set that may not be committed. With SVMLESSON_TEST_DATA set, a missing one fails."""
 

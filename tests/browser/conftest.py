@@ -16,13 +16,6 @@ def lab_session():
 
 
 @pytest.fixture(scope="module")
-def lab(lab_session):
-    """JupyterLab in Chromium: ``lab.run(cell, ...)`` gives the page."""
-    with lab_session["jupyterlab"]() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
 def browser(lab_session):
     with lab_session["sync_playwright"]() as playwright:
         yield playwright.chromium.launch(executable_path=lab_session["CHROMIUM"])

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks.slide_session import READY, presenting
 from svmlesson.course import workspace
-from tests.browser.test_live_figures import expect_width, plane
+from tests.browser.test_live_figures import expect_width, plane, redrawing, slider
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
@@ -193,3 +193,17 @@ def test_nothing_is_served_without_the_token(page, sample):
         answer = page.request.get(address)
         assert answer.url.startswith(f"{root}login") and "Forty-two" not in answer.text()
     assert page.request.get(f"{root}voila/files/sample.ipynb").status == 404
+
+
+def test_at_the_lower_bounds_the_kernel_is_encrypted_and_its_end_is_noticed(page, environment, tmp_path):
+    encrypted = "import ipykernel\nprint('curve_secretkey' in ipykernel.get_connection_info(unpack=True))"
+    figure = "from svmlesson.widgets import explorer\nexplorer()"
+    cells = [new_markdown_cell("# Old versions"), new_code_cell(encrypted), new_code_cell(figure)]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "old.ipynb")
+    with presenting(str(tmp_path / "old.ipynb"), environment("oldest")) as address:
+        load(page, address)
+        expect(page.locator(".printed")).to_have_text("True")
+        with redrawing(page):
+            slider(page, "C").press("Home")
+    slider(page, "C").press("End")
+    expect(page.locator(".svm-stopped")).to_contain_text("start svmlesson present again")
