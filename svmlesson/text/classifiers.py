@@ -151,7 +151,9 @@ def neural_network(X: Samples, Y: Any, Z: Samples, hidden: int = 64) -> Floats:
 @_reads_topics
 def logistic(X: Samples, Y: Any, Z: Samples, C: float = 10.0) -> Floats:
     """f(z) of regularised logistic regression: the SVM's objective with the loss ln(1 + exp(−y f))."""
-    return _each_topic(lambda y: LogisticRegression(C=C, tol=1e-6).fit(X, y).decision_function(Z), Y)
+    # scikit-learn 1.10 renames its C to alpha = 1/C, and warns at the old name.
+    penalty = {"alpha": 1 / C} if hasattr(LogisticRegression(), "alpha") else {"C": C}
+    return _each_topic(lambda y: LogisticRegression(**penalty, tol=1e-6).fit(X, y).decision_function(Z), Y)
 
 
 def as_target(Y: Any) -> Any:
