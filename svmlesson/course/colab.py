@@ -13,6 +13,8 @@ from svmlesson.course.pictures import keep_only_pictures
 
 # No password, query, space or quotation mark, so the address is one word to pip and publishes no secret.
 _ADDRESS = re.compile(r"(git\+)?https?://[\w.-]+(:\d+)?/[\w./%+~@-]+", re.ASCII)
+_WHEEL = re.compile(r".*/svmlesson-[^/-]+-py3-none-any\.whl")
+_FILES = (".whl", ".zip", ".gz")
 _GITHUB_FOLDER = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/tree/([\w./%-]+?)/?", re.ASCII)
 _RELATIVE_LINK = re.compile(r"\[([^\[\]]+)\]\(([\w./-]+\.(?:ipynb|md))(#[\w-]*)?\)")
 _INSTALL = """\
@@ -26,12 +28,14 @@ if not importlib.util.find_spec("svmlesson"):
 
 def requirement_for(address: str) -> str:
     """What pip is given for the address of a wheel or of a git repository."""
-    if not _ADDRESS.fullmatch(address) or re.search(r"/(blob|tree)/", address):
+    is_wheel = bool(_WHEEL.fullmatch(address))
+    is_page_or_file = re.search(r"/(blob|tree)/", address) or (not is_wheel and address.endswith(_FILES))
+    if not _ADDRESS.fullmatch(address) or is_page_or_file:
         raise CommandError(
             "Colab cannot install from that address. Give a public https:// address, with no password or "
-            "query: the one that you would clone, or one that downloads the .whl file itself."
+            "query: the one that you would clone, or one that downloads the .whl file under its own name."
         )
-    return address if address.endswith(".whl") or address.startswith("git+") else f"git+{address}"
+    return address if is_wheel or address.startswith("git+") else f"git+{address}"
 
 
 class Host:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from svmlesson.course.files import write_whole
-from svmlesson.course.sheets.work import is_answered_sheet
+from svmlesson.course.sheets.work import is_answered_sheet, is_sheet
 
 # The fingerprints of each file's versions so far, oldest first.
 RECORD = Path(".svmlesson/files.json")
@@ -79,6 +79,8 @@ class Copies:
         place = self._place_for(name, "from-clone")
         self._write(place, content)
         self._news.append(f"Moved your copy of {name} out of the way of `git pull`, to {self.folder / place}")
+        if not is_sheet(content):
+            self._news.append("  To edit the course itself, copy it back and run: svmlesson lab .")
 
     def save(self) -> None:
         """Remember what was handed out."""

@@ -1,14 +1,16 @@
 """The folder that a student works in: their own copy of the lessons, sheets and manual."""
 
+import re
 from pathlib import Path
 
-from svmlesson.course.clone import edited_files, restore
-from svmlesson.course.copies import Copies
+from svmlesson.course.clone import Clone
+from svmlesson.course.copies import Copies, fingerprint
 from svmlesson.course.errors import CommandError
 from svmlesson.course.sheets.work import is_answered_sheet
 
 PARTS = ("notebooks", "exercises", "docs")
 DEFAULT_FOLDER = "svm-course"
+LESSON_NAME = re.compile(r"\d\d_\w+")
 PACKAGED = Path(__file__).resolve().parent / "material"
 
 
@@ -17,17 +19,11 @@ def material() -> Path:
     return PACKAGED if PACKAGED.is_dir() else PACKAGED.parents[2]
 
 
-def lessons() -> list[Path]:
-    """The lessons in order, without the start page, as paths relative to a workspace."""
-    found = sorted(material().glob("notebooks/[0-9][0-9]_*.ipynb"))
-    return [path.relative_to(material()) for path in found if not path.name.startswith("00")]
-
-
-def handouts() -> list[Path]:
-    """All that a student is given, likewise."""
-    files = (path for part in PARTS for path in (material() / part).rglob("*") if path.is_file())
-    names = sorted(path.relative_to(material()) for path in files)
-    return [name for name in names if not any(part.startswith((".", "__pycache__")) for part in name.parts)]
+def lessons(start_page: bool = False) -> list[Path]:
+    """The lessons in order, as paths relative to a workspace. A stray copy of one is not among them."""
+    names = sorted(path.relative_to(material()) for path in material().glob("notebooks/*.ipynb"))
+    found = [name for name in names if LESSON_NAME.fullmatch(name.stem)]
+    return [name for name in found if start_page or not name.stem.startswith("00")]
 
 
 def is_clone(folder: Path) -> bool:
@@ -51,14 +47,16 @@ def fill(folder: Path) -> list[Path]:
 
     A file that the student has changed is never written over: its new version goes beside it.
     """
-    if is_clone(folder):  # an author's, whose files are the originals
-        return []
     try:
+        if is_clone(folder):  # its files are the originals
+            Clone(folder, PARTS).give_to_author()
+            return []
         copies = Copies(folder)
-        if folder.name == DEFAULT_FOLDER and is_clone(folder.parent):
-            _move_work_from(folder.parent, copies)
-        for name in handouts():
-            copies.update(name, (material() / name).read_bytes())
+        clone = Clone(folder.parent, PARTS)
+        if folder.name == DEFAULT_FOLDER and is_clone(folder.parent) and clone.has_git:
+            _move_work(clone, copies)
+        for name, content in _handouts().items():
+            copies.update(name, content)
         copies.save()
     except OSError as error:
         raise CommandError(
@@ -70,12 +68,27 @@ def fill(folder: Path) -> list[Path]:
     return copies.written
 
 
-def _move_work_from(clone: Path, copies: Copies) -> None:
-    """Leave the clone as git has it, so that a pull succeeds.
+def _handouts() -> dict[Path, bytes]:
+    """From a clone, only what is committed: anything else there may be somebody's own work."""
+    clone = Clone(material(), PARTS)
+    if clone.has_git:
+        files = clone.committed()
+    else:
+        paths = (path for part in PARTS for path in (material() / part).rglob("*") if path.is_file())
+        files = {path.relative_to(material()): path.read_bytes() for path in paths}
+    return {name: files[name] for name in sorted(files) if not any(part[0] == "." for part in name.parts)}
 
-    Once the workspace exists, only answers move: an edited lesson is then an author's.
-    """
-    for name, content in edited_files(clone, PARTS).items():
-        if (copies.is_new and name.suffix == ".ipynb") or is_answered_sheet(content):
+
+def _move_work(clone: Clone, copies: Copies) -> None:
+    """Leave the clone's notebooks as git has them, so that a pull succeeds. An author's edits stay."""
+    committed = clone.committed()
+    for name, content in clone.edited().items():
+        is_answered = content is not None and is_answered_sheet(content)
+        if name.suffix != ".ipynb" or (clone.is_an_authors and not is_answered):
+            continue
+        if content is not None and fingerprint(content) != fingerprint(committed.get(name, b"")):
             copies.adopt(name, content)
-            restore(clone, name)
+        clone.restore(name, name in committed)
+    if copies.is_new:
+        for name, content in clone.added().items():
+            copies.update(name, content)

@@ -3,6 +3,9 @@ const TICK = 250; // milliseconds between two looks at the kernel
 const TICKS_TO_ASK = 1; // a touch need not cause a frame, so silence alone proves nothing
 const TICKS_TO_WARN = 6;
 
+/** After a shutdown, JupyterLab disposes of the channel without telling the widget. */
+const isCutOff = (view) => !view.comm_live || view.comm?.jsServicesComm?.isDisposed;
+
 /** Say so over the picture whenever it may not match the controls. */
 function watchKernel(view, figure, el, signal) {
   const status = el.appendChild(document.createElement("p"));
@@ -13,7 +16,7 @@ function watchKernel(view, figure, el, signal) {
 
   function report() {
     let sentence = "";
-    if (!view.comm_live) sentence = `This figure has stopped. To wake it, ${cure}.`;
+    if (isCutOff(view)) sentence = `This figure has stopped. To wake it, ${cure}.`;
     else if (silence >= TICKS_TO_WARN) sentence = `Waiting for Python. If it is not busy, this figure has stopped: ${cure}.`;
     if (status.textContent !== sentence) status.textContent = sentence;
     el.classList.toggle("svm-stale", sentence !== "");
@@ -22,7 +25,7 @@ function watchKernel(view, figure, el, signal) {
   const clock = setInterval(() => {
     if (silence !== undefined) silence += 1;
     report();
-    if (silence === TICKS_TO_ASK && view.comm_live) view.send({});
+    if (silence === TICKS_TO_ASK && !isCutOff(view)) view.send({});
   }, TICK);
   signal.addEventListener("abort", () => clearInterval(clock));
   for (const touch of ["pointerdown", "pointerup", "keydown", "change", "input"]) {

@@ -258,13 +258,13 @@ def test_a_tiny_value_is_readable(lab):
     expect(readout).to_have_text("1e-8")
 
 
-def test_a_figure_says_when_its_kernel_has_gone(lab):
+@pytest.mark.parametrize(("in_lab", "in_classic"), [("restartKernel", "restart"), ("shutdown", "kill")])
+def test_a_figure_says_when_its_kernel_has_gone(lab, in_lab, in_classic):
     page = start(lab, "explorer()")
     page.evaluate(
-        "window.jupyterapp ? jupyterapp.shell.currentWidget.sessionContext.restartKernel() "
-        ": Jupyter.notebook.kernel.restart()"
+        f"window.jupyterapp ? jupyterapp.shell.currentWidget.sessionContext.{in_lab}() "
+        f": Jupyter.notebook.kernel.{in_classic}()"
     )
-    slider(page, "C").press("ArrowLeft")
     expect(page.locator(".svm-stopped")).to_contain_text("run the notebook's cells again")
     expect(figure(page, "training error")).to_be_hidden()
 

@@ -19,7 +19,9 @@ def test_it_tests_every_task_though_no_test_cell_was_run(tmp_path):
     sheet.cells = [cell for cell in sheet.cells if not cell.metadata.get("nbgrader", {}).get("grade")]
     for cell in sheet.cells:
         cell.source = answers.get(cell.id, cell.source)
-    sheet.cells += [nbformat.v4.new_code_cell(source) for source in (*right.values(), foot.source)]
+    sheet.cells += [
+        nbformat.v4.new_code_cell(source) for source in (*right.values(), "passed = birds = 0", foot.source)
+    ]
 
     NotebookClient(sheet, timeout=200, coalesce_streams=True).execute(cwd=tmp_path)
 

@@ -137,6 +137,7 @@ def git(folder, *words):
 @pytest.fixture
 def clone(material, tmp_path, monkeypatch):
     """A student's clone, in which we stand. `material` is where it pulls from."""
+    put(material, {"docs/page.md": b""})
     put(material, {"svmlesson/course/workspace.py": b"", ".gitignore": (ROOT / ".gitignore").read_bytes()})
     git(material, "init")
     commit(material, {})
@@ -185,24 +186,45 @@ def test_work_that_is_already_in_a_clone_moves_out_even_from_a_conflict(material
     assert json.loads(mine[SHEET.name])["cells"]
 
 
-def test_later_on_answers_move_out_and_an_authors_edits_stay(clone):
+def test_a_sheet_that_was_only_run_leaves_no_conflict(material, clone):
+    put(clone, {SHEET: json.dumps(json.loads(OLD_SHEET)).encode()})
+    commit(material, {SHEET: NEW_SHEET})
+    git(clone, "pull", "--autostash")
+    lab()
+    assert git(clone, "status", "--porcelain").stdout == ""
+    assert shown(clone / "svm-course") == shown(material)
+
+
+def test_later_work_in_the_clone_moves_out_too(clone):
     lab()
     put(clone / "svm-course", {SHEET: (other := ANSWERED.replace(b"= 4", b"= 5"))})
-    put(clone, {SHEET: ANSWERED, LESSON: lesson("an author's")})
+    put(clone, {SHEET: ANSWERED, LESSON: lesson("first", ran=True)})
     assert find(SHEET) == SHEET
     lab()
-    assert git(clone, "status", "--porcelain").stdout == f" M {LESSON.as_posix()}\n"
+    assert git(clone, "status", "--porcelain").stdout == ""
     assert shown(clone / "svm-course") == {
-        LESSON.name: lesson("an author's"),
+        LESSON.name: lesson("first"),
         "sheet_01.ipynb": other,
         "sheet_01.from-clone.ipynb": ANSWERED,
     }
 
 
-def test_an_author_works_on_the_originals(clone):
+def test_a_sheet_that_was_renamed_in_the_clone_comes_along(material, clone):
+    (clone / SHEET).unlink()
+    put(clone, {SHEET.with_stem("mine"): ANSWERED})
+    commit(material, {SHEET: NEW_SHEET})
+    git(clone, "pull", "--autostash")
+    lab()
+    assert git(clone, "status", "--porcelain").stdout == "?? exercises/01/mine.ipynb\n"
+    assert shown(clone / "svm-course") == shown(material) | {"mine.ipynb": ANSWERED}
+
+
+def test_an_authors_edits_stay_and_only_what_is_committed_is_handed_out(material, clone, tmp_path):
     put(clone, {LESSON: lesson("an author's")})
-    assert main(["lab", ".", "--copy-only"]) == 0
-    assert git(clone, "status", "--porcelain", "--ignored").stdout == f" M {LESSON.as_posix()}\n"
+    for folder in tmp_path / "elsewhere", ".", "svm-course":
+        assert main(["lab", str(folder), "--copy-only"]) == 0
+    assert git(clone, "status", "--porcelain").stdout == f" M {LESSON.as_posix()}\n"
+    assert shown(clone / "svm-course") == shown(tmp_path / "elsewhere") == shown(material)
 
 
 def test_a_merge_that_is_under_way_is_left_alone(material, clone):

@@ -49,10 +49,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _sources(own_sheets: Path | None) -> dict[PurePosixPath, Path]:
-    """Each file to write and where it comes from. A stray file beside the lessons is not published."""
+    """Each file to write and where it comes from."""
     material = workspace.material()
-    patterns = ("notebooks/[0-9][0-9]_*.ipynb", "docs/*.md", "docs/images/*")
-    found = [path for pattern in patterns for path in sorted(material.glob(pattern))]
+    found = [material / name for name in workspace.lessons(start_page=True)]
+    found += [*material.glob("docs/*.md"), *material.glob("docs/images/*")]
     sources = {PurePosixPath(path.relative_to(material).as_posix()): path for path in found}
     for folder in [material / "exercises", *([own_sheets] if own_sheets else [])]:
         if not (sheets := sorted(folder.glob("[0-9][0-9]/sheet_[0-9][0-9].ipynb"))):

@@ -21,29 +21,35 @@ def holds_work(sheet: bytes) -> bool:
         cells = notebook["cells"]
         if notebook["metadata"]["svmlesson"]["text"] != text_checksum(cells):
             return True
-        return any(_is_edited(cell) for cell in cells if _is_nbgraders(cell))
+        return any(is_edited(cell) for cell in cells if _is_nbgraders(cell))
     except _MALFORMED:
         return True
 
 
-def is_answered_sheet(content: bytes) -> bool:
-    """Whether a file of any kind is a sheet that holds work."""
+def is_sheet(content: bytes) -> bool:
+    """Whether a file of any kind is a sheet or a master."""
     try:
-        return "svmlesson" in json.loads(content)["metadata"] and holds_work(content)
+        return any("nbgrader" in cell["metadata"] for cell in json.loads(content)["cells"])
     except _MALFORMED:
         return False
+
+
+def is_answered_sheet(content: bytes) -> bool:
+    """Whether a file of any kind is a master, or a sheet that holds work."""
+    return is_sheet(content) and holds_work(content)
 
 
 def _is_nbgraders(cell: Mapping[str, Any]) -> bool:
     return cell["cell_type"] == "code" and "nbgrader" in cell["metadata"]
 
 
-def _is_edited(cell: Mapping[str, Any]) -> bool:
+def is_edited(cell: Mapping[str, Any]) -> bool:
     """By nbgrader's checksum, worked out here since a student's install has no nbgrader."""
     marks, source = cell["metadata"]["nbgrader"], "".join(cell["source"])
-    locked = not marks["solution"] and (marks["grade"] or marks["locked"])
-    parts = [source, "code", marks["grade"], marks["solution"], locked, marks["grade_id"]]
-    if marks["grade"]:
-        parts.append(float(marks["points"]))
-    checksum = hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False)
+    grade, solution = marks.get("grade", False), marks.get("solution", False)
+    locked = not solution and (grade or marks.get("locked", False))
+    parts = [source, "code", grade, solution, locked, marks.get("grade_id")]
+    if grade:
+        parts.append(float(marks.get("points", 0)))
+    checksum = hashlib.md5("".join(map(str, parts)).encode(errors="replace"), usedforsecurity=False)
     return bool(source.strip()) and checksum.hexdigest() != marks["checksum"]

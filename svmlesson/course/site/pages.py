@@ -11,10 +11,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 import svmlesson
-from svmlesson.course import selfcheck
 from svmlesson.course.pictures import WIDGET_VIEW
+from svmlesson.course.sheets.notebook import FOOT_ID, marks_of
 from svmlesson.course.site.publish import read_for_publishing
 from svmlesson.course.site.reference import reference_pages
+from svmlesson.course.workspace import LESSON_NAME
 
 FRONT = """\
 # SVMs and kernel methods
@@ -41,7 +42,7 @@ def gather(material: Path, sources: Path) -> None:
     def matching(*patterns: str) -> list[Path]:
         return [path.relative_to(material) for pattern in patterns for path in sorted(material.glob(pattern))]
 
-    lessons = matching("notebooks/[0-9][0-9]_*.ipynb")
+    lessons = [name for name in matching("notebooks/*.ipynb") if LESSON_NAME.fullmatch(name.stem)]
     sheets = matching("exercises/[0-9][0-9]/sheet_[0-9][0-9].ipynb")
     ordered = (f"docs/{page}.md" for page in MANUAL_ORDER)
     manual = list(dict.fromkeys(matching("README.md", *ordered, "docs/*.md", "CHANGELOG.md")))
@@ -84,8 +85,7 @@ def _for_reading(material: Path, name: Path, extra: Path) -> NotebookNode:
     notebook = read_for_publishing(material / name)
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    notebook.cells = [cell for cell in notebook.cells if not cell.metadata.get("nbgrader", {}).get("grade")]
-    notebook.cells = [cell for cell in notebook.cells if cell.get("id") != selfcheck.CELL_ID]
+    notebook.cells = [cell for cell in notebook.cells if not _is_a_test(cell)]
     up = "../" * len(name.parent.parts)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     for number, output in enumerate(out for out in outputs if "image/png" in out.get("data", {})):
@@ -95,6 +95,11 @@ def _for_reading(material: Path, name: Path, extra: Path) -> NotebookNode:
     link = f'<a href="{html.escape(f"{up}downloads/{name.name}")}" download>Download this notebook</a>'
     notebook.cells.insert(1, new_markdown_cell(f'<p class="to-run">{link} to run it in JupyterLab.</p>'))
     return notebook
+
+
+def _is_a_test(cell: NotebookNode) -> bool:
+    marks = marks_of(cell)
+    return cell.get("id") == FOOT_ID or bool(marks.get("grade") and not marks.get("solution"))
 
 
 def _figure(address: str, output: NotebookNode) -> str:

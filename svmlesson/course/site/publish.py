@@ -7,7 +7,7 @@ import nbformat
 
 from svmlesson.course.errors import CommandError
 from svmlesson.course.files import write_whole
-from svmlesson.course.sheets.work import holds_work
+from svmlesson.course.sheets.work import is_answered_sheet
 
 # A line for each file that we wrote: its digest and its name.
 RECORD = ".svmlesson-site"
@@ -16,7 +16,7 @@ RECORD = ".svmlesson-site"
 def read_for_publishing(path: Path) -> nbformat.NotebookNode:
     """A lesson or a blank sheet. A master or an answered sheet is refused."""
     content = path.read_bytes()
-    if path.name.startswith("sheet_") and holds_work(content):
+    if is_answered_sheet(content):
         raise CommandError(
             f"{path} has answers typed into it, which would be published. "
             "Move it elsewhere, and get a clean one with: svmlesson release"

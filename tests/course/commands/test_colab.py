@@ -40,6 +40,8 @@ def test_a_repository_is_installed_by_git():
     "address",
     [
         "dist/svmlesson.whl",
+        "https://example.org/renamed.whl",
+        "https://example.org/svmlesson.tar.gz",
         "git@example.org:a/b.git",
         "https://me:secret@example.org/a/b",
         "https://example.org/a.whl?token=secret",
