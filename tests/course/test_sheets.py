@@ -1,4 +1,7 @@
-"""What must hold for every sheet. `pytest tests/course/test_sheets.py -k sheet_01` tests one."""
+"""What must hold for every sheet. `pytest tests/course/test_sheets.py -k sheet_01` tests one.
+
+SVMLESSON_SOLUTIONS names a private folder of masters to test in place of solutions/.
+"""
 
 import json
 import os
@@ -19,7 +22,8 @@ from svmlesson.course.sheets.release import student_copy
 from svmlesson.course.sheets.sheet import find_masters, read_master
 
 ROOT = Path(__file__).parents[2]
-MASTERS = find_masters(ROOT / "solutions")
+PRIVATE = os.environ.get("SVMLESSON_SOLUTIONS")
+MASTERS = find_masters(Path(PRIVATE or ROOT / "solutions").expanduser())
 
 every_sheet = pytest.mark.parametrize("master", MASTERS.values(), ids=[f"sheet_{n}" for n in MASTERS])
 
@@ -43,7 +47,7 @@ def test_master_scores_full_marks(master, runner):
     marks = mark(runner, sheet, join(sheet, read_notebook(master.read_bytes())))
     assert marks.failures == {}
     assert marks.incidents == []
-    assert 5 <= len(sheet.tasks) <= 7
+    assert PRIVATE or 5 <= sum(sheet.part_number(task) == 1 for task in sheet.tasks) <= 7
     assert all(task.points > 0 and task.heading for task in sheet.tasks.values())
 
 
@@ -55,6 +59,7 @@ def test_blank_scores_nothing(master, runner):
     assert all("Not answered" in message for message in marks.failures.values()), marks.failures
 
 
+@pytest.mark.skipif(bool(PRIVATE), reason="exercises/ is made from the public masters")
 @every_sheet
 def test_students_copy_is_up_to_date(master):
     cure = f"run `svmlesson release --sheet {master.parent.name}`"
@@ -95,9 +100,9 @@ def test_plain_nbgrader_agrees(master, tmp_path, monkeypatch):
     number, sheet = master.parent.name, read_master(master)
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
     shutil.copytree(master.parent, tmp_path / "solutions" / number)
-    for student, notebook in ("full", master), ("blank", released(master)):
+    for student, notebook in ("full", master.read_bytes()), ("blank", student_copy(master)):
         (tmp_path / "submitted" / student / number).mkdir(parents=True)
-        shutil.copy(notebook, tmp_path / "submitted" / student / number)
+        (tmp_path / "submitted" / student / number / master.name).write_bytes(notebook)
     for command in "generate_assignment", "autograde":
         subprocess.run([sys.executable, "-m", "nbgrader", command, number], cwd=tmp_path, check=True)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from svmlesson.course import workspace
 from svmlesson.course.commands.options import add_limits, limits_from
 from svmlesson.course.errors import CommandError
-from svmlesson.course.grading.marking import OutOfTime, mark
-from svmlesson.course.grading.runner import Runner
+from svmlesson.course.grading.marking import mark
+from svmlesson.course.grading.runner import OutOfTime, Runner
 from svmlesson.course.report import report_tasks, say
 from svmlesson.course.sheets.joining import join
 from svmlesson.course.sheets.notebook import Cell, Unreadable, read_notebook
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
 
     tasks = list(dict.fromkeys([*notebook.tasks, *sheet.tasks]))
     failures = marks.failures | {task: _MISSING for task in tasks if task not in sheet.tasks}
-    titles = {task: sheet.tasks[task].heading if task in sheet.tasks else "" for task in tasks}
+    titles = {task: sheet.title(task) if task in sheet.tasks else "" for task in tasks}
     report_tasks(titles, failures, [note for note in marks.incidents if not note.startswith("Task ")])
     return 1 if failures else 0
 

@@ -1,4 +1,4 @@
-"""What `check` and `grade` share."""
+"""Options that several commands share."""
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -16,12 +16,18 @@ def positive(text: str) -> float:
 def add_limits(parser: ArgumentParser) -> None:
     """Add --timeout and --memory."""
     for flag, default, unit, each in (
-        ("--timeout", Limits.seconds, "SECONDS", "cell"),
-        ("--memory", Limits.megabytes, "MB", "notebook"),
+        ("--timeout", Limits.seconds, "SECONDS", "of processor time for each cell"),
+        ("--memory", Limits.megabytes, "MB", "for each notebook"),
     ):
         parser.add_argument(
-            flag, type=positive, default=default, metavar=unit, help=f"for each {each} (default: {default:g})"
+            flag, type=positive, default=default, metavar=unit, help=f"{each} (default: {default:g})"
         )
+
+
+def add_server(parser: ArgumentParser) -> None:
+    """Add --no-browser and --port."""
+    parser.add_argument("--no-browser", action="store_true", help="print the address; open no browser")
+    parser.add_argument("--port", type=int, default=0, help="the port to listen on (default: any free one)")
 
 
 def limits_from(arguments: Namespace) -> Limits:

@@ -1,88 +1,86 @@
 """The tables of grades: our own, and those that Canvas and Moodle import."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from svmlesson.course.grading.batch import Grade
-from svmlesson.course.sheets.sheet import Sheet
+from svmlesson.course.grading.spreadsheets import Row, csv_bytes
+from svmlesson.course.grading.students import Student
+from svmlesson.course.grading.totals import Results
 
-Row = Sequence[str | float]
+# Moodle skips a row that is older than its own record, which uploading feedback renews.
+MOODLE_DATE = "2037-12-31"
+# Some versions take a zero for the empty grade that they have, and skip it. This one shows as 0.00.
+MOODLE_ZERO = 0.00001
 
 
-def gradebooks(sheet: Sheet, grades: Sequence[Grade], assignment: str) -> dict[str, bytes]:
-    """Each file's name and content. Whoever could not be graded is in no file that gets imported."""
-    graded = [grade for grade in grades if grade.marks]
-    ours = _csv(_all_grades(sheet, grades))
-    for_excel = "ascii" if ours.isascii() else "utf-8-sig"
-    tasks: list[Row] = [("task", "points", "passed", "graded", "pass_rate"), *pass_rates(sheet, grades)]
+class Column(NamedTuple):
+    """What an import file sets."""
+
+    title: str
+    out_of: float
+    scores: Mapping[Student, float]
+
+
+def gradebooks(results: Results, assignment: str, out_of: float) -> dict[str, bytes]:
+    """Each file's name and content. Whoever has no score is in no file that gets imported."""
+    scale = out_of / results.max_score if out_of and results.max_score else 1
+    scores = {grade.entry.student: grade.score * scale for grade in results.grades if grade.score is not None}
+    column = Column(assignment, out_of or results.max_score, scores)
+    tasks: list[Row] = [("task", "points", "passed", "graded", "pass_rate"), *pass_rates(results)]
+    from_moodle = any(grade.entry.student.platform == "moodle" for grade in results.grades)
     return {
-        "grades.csv": ours.encode(for_excel, "replace"),
-        "tasks.csv": _csv(tasks).encode(),
-        "canvas.csv": _csv(_canvas(sheet, graded, assignment)).encode(),
-        "moodle.csv": _csv(_moodle(sheet, graded, assignment)).encode(),
+        "grades.csv": csv_bytes(_all_grades(results), for_excel=True),
+        "tasks.csv": csv_bytes(tasks),
+        "canvas.csv": csv_bytes(for_canvas(column)),
+        "moodle.csv": csv_bytes(_moodle_worksheet(column) if from_moodle else for_moodle(column)),
     }
 
 
-def pass_rates(sheet: Sheet, grades: Sequence[Grade]) -> list[tuple[str, float, int, int, float]]:
-    """Each task, its points, how many passed it, how many were graded, and their ratio."""
-    marks = [grade.marks for grade in grades if grade.marks]
-    passes = {name: sum(name not in one.failures for one in marks) for name in sheet.tasks} if marks else {}
-    return [
-        (name, sheet.tasks[name].points, n, len(marks), round(n / len(marks), 3))
-        for name, n in passes.items()
-    ]
+def pass_rates(results: Results) -> list[tuple[str, float, int, int, float]]:
+    """Each automatic task, its points, how many have them all, how many were graded, and their ratio."""
+    rates = []
+    for name, task in results.sheet.tasks.items():
+        if points := [grade.points[name] for grade in results.grades if name in grade.points]:
+            passed = sum(won == task.points for won in points)
+            rates.append((name, task.points, passed, len(points), round(passed / len(points), 3)))
+    return rates
 
 
-def _all_grades(sheet: Sheet, grades: Sequence[Grade]) -> Iterable[Row]:
-    yield ["student", "sheet", "score", "max_score", "status", *sheet.tasks]
-    for grade in grades:
-        row: Row = [
-            grade.label,
-            sheet.number,
-            grade.score if grade.marks else "",
-            sheet.max_score,
-            grade.status,
-        ]
-        yield [*row, *(grade.points.get(task, "") for task in sheet.tasks)]
+def _all_grades(results: Results) -> Iterable[Row]:
+    grades = results.grades
+    extras: dict[str, list[str | float]] = {
+        "adjustment": [grade.adjustment or "" for grade in grades],
+        "late": ["late" * grade.entry.late for grade in grades],
+    }
+    extras = {title: column for title, column in extras.items() if any(column)}
+    yield ["student", "sheet", "score", "max_score", "status", *results.counted, *extras]
+    for k, grade in enumerate(grades):
+        score: str | float = "" if grade.score is None else grade.score
+        points = [grade.points.get(task, "") for task in results.counted]
+        row: Row = [grade.key, results.sheet.number, score, results.max_score, grade.status]
+        yield [*row, *points, *(column[k] for column in extras.values())]
 
 
-def _canvas(sheet: Sheet, grades: Sequence[Grade], assignment: str) -> Iterable[Row]:
+def for_canvas(column: Column) -> Iterable[Row]:
     """Canvas looks a student up by ID, then by login, then by name."""
-    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", assignment]
-    yield ["Points Possible", "", "", "", "", sheet.max_score]
-    for grade in grades:
-        student = grade.student
+    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column.title]
+    yield ["Points Possible", "", "", "", "", column.out_of]
+    for student, score in column.scores.items():
         user = student.id if student.platform == "canvas" else ""
-        yield [student.name, user, "", "" if student.platform else student.name, "", grade.score]
+        yield [student.name, user, "", "" if student.platform else student.name, "", score]
 
 
-def _moodle(sheet: Sheet, grades: Sequence[Grade], assignment: str) -> Iterable[Row]:
+def for_moodle(column: Column) -> Iterable[Row]:
+    """For the course's own import, where the first column is mapped to the username or the email address."""
+    yield ["Username", column.title]
+    for student, score in column.scores.items():
+        yield [student.login or student.name, score]
+
+
+def _moodle_worksheet(column: Column) -> Iterable[Row]:
     """The numbers in Moodle's zip are not user IDs: only the assignment's grading worksheet knows them."""
-    if any(grade.student.platform == "moodle" for grade in grades):
-        yield ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
-        for grade in grades:
-            if grade.student.platform == "moodle":
-                yield [
-                    f"Participant {grade.student.id}",
-                    grade.student.name,
-                    grade.score,
-                    sheet.max_score,
-                    "-",
-                ]
-    else:
-        yield ["Username", assignment]
-        for grade in grades:
-            yield [grade.student.name, grade.score]
-
-
-def _csv(rows: Iterable[Row]) -> str:
-    def cell(value: str | float) -> str:
-        if not isinstance(value, str):
-            return f"{value:g}"
-        formula = value != "-" and value.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{value}" if formula else value
-
-    text = io.StringIO()
-    csv.writer(text).writerows([cell(value) for value in row] for row in rows)
-    return text.getvalue()
+    yield ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
+    for student, score in column.scores.items():
+        if student.platform == "moodle":
+            grade = min(max(score, MOODLE_ZERO), column.out_of)  # it also skips a grade above the maximum
+            yield [f"Participant {student.id}", student.name, grade, column.out_of, MOODLE_DATE]

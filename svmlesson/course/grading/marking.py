@@ -1,11 +1,10 @@
 """Run a notebook's cells and give a verdict on each task."""
 
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from svmlesson.course import checks
-from svmlesson.course.grading.runner import Limits, Reply, Runner
+from svmlesson.course.grading.runner import Limits, OutOfTime, Reply, Runner
 from svmlesson.course.sheets.notebook import Cell
 from svmlesson.course.sheets.sheet import Sheet
 
@@ -13,10 +12,6 @@ SPARE_TIMEOUTS = 5  # beyond two for each task, before a whole notebook is given
 
 BLANK = "Not answered yet, or it needs a task that is not."
 HIDDEN = "The tests in your sheet pass, but a hidden test on other inputs does not."
-
-
-class OutOfTime(Exception):
-    """The notebook as a whole took too long, so it has no score."""
 
 
 @dataclass(frozen=True)
@@ -87,9 +82,8 @@ class _Run:
                     if cell in self.struck or k in tried or (cell.role == "test" and cell.name in verdicts):
                         continue
                     source = cell.visible if cell.role == "test" and not hidden else cell.source
-                    start = time.monotonic()
                     reply = session.run(cell.role, source, self.sheet.given_names.get(cell.name, ()))
-                    self._record(cell, reply, time.monotonic() - start)
+                    self._record(cell, reply)
                     if cell.role == "test":
                         tried.add(k)
                         if k >= first_retry or reply.ending not in ("blank", "undefined"):
@@ -98,8 +92,8 @@ class _Run:
                         break
         return verdicts
 
-    def _record(self, cell: Cell, reply: Reply, seconds: float) -> None:
-        self.seconds_left -= seconds
+    def _record(self, cell: Cell, reply: Reply) -> None:
+        self.seconds_left -= reply.seconds
         if self.seconds_left < 0:
             raise OutOfTime("out of time: too many cells are slow or never end")
         if reply.fatal:

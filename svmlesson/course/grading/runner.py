@@ -21,6 +21,7 @@ from svmlesson.course.errors import CommandError
 from svmlesson.course.grading.sandbox import Sandbox
 
 MAX_PROCESSES = 64
+WALL_FACTOR = 10  # a cell that waits, and so uses no processor, is stopped at this many times its limit
 START_SECONDS = 300  # the first start ever compiles the solver
 
 _ENDINGS = ("passed", "blank", "hint", "undefined", "error", "memory")
@@ -38,7 +39,7 @@ _ENVIRONMENT = {
 
 @dataclass(frozen=True)
 class Limits:
-    """Seconds for each cell, and megabytes for each notebook."""
+    """Seconds of processor time for each cell, and megabytes for each notebook."""
 
     seconds: float = 30.0
     megabytes: int = 2048
@@ -49,11 +50,16 @@ class Reply(NamedTuple):
 
     ending: str
     message: str = ""
+    seconds: float = 0.0
 
     @property
     def fatal(self) -> bool:
         """Whether the process is gone, or no longer fit to go on."""
         return self.ending in ("time", "memory", "crash")
+
+
+class OutOfTime(Exception):
+    """The notebook could not be run to its end, so it has no score."""
 
 
 class Cancelled(Exception):
@@ -74,14 +80,24 @@ class Session:
         request = {"token": secrets.token_hex(), "role": role, "source": source, "keep": keep}
         inbox: SimpleQueue[Reply] = SimpleQueue()
         threading.Thread(target=lambda: inbox.put(self._exchange(request)), daemon=True).start()
-        deadline = time.monotonic() + (seconds or self.runner.limits.seconds)
+        limit = seconds or self.runner.limits.seconds
+        started, first = time.monotonic(), None
+        used = 0.0
         while not self.runner.cancelled.is_set():
             with suppress(Empty):
-                return inbox.get(timeout=0.2)
-            if self._too_large():
-                return Reply("memory")
-            if time.monotonic() > deadline:
-                return Reply("time")
+                return inbox.get(timeout=0.2)._replace(seconds=used)
+            usage = _usage(self.root, self.runner.shared_bytes)
+            first = first or usage  # most cells end before this, and never pay for a reading
+            used = usage.seconds - first.seconds
+            # The system limits each process. This limits their number and their sum.
+            if usage.processes > MAX_PROCESSES or usage.bytes > self.runner.limits.megabytes * 2**20:
+                return Reply("memory", seconds=used)
+            if used > limit:
+                return Reply("time", seconds=used)
+            if time.monotonic() - started > WALL_FACTOR * max(limit, 1):
+                if usage.running and used > limit / 100:
+                    raise OutOfTime("the computer was too busy: run the command again")
+                return Reply("time", seconds=limit)
         raise Cancelled
 
     def _exchange(self, request: dict[str, Any]) -> Reply:
@@ -92,13 +108,25 @@ class Session:
                 return Reply(reply["ending"], str(reply["message"]))
         return Reply("crash")
 
-    def _too_large(self) -> bool:
-        """The system limits each process. This limits their number and their sum."""
-        sizes = []
-        for process in _family(self.root):
-            with suppress(psutil.Error):
-                sizes.append(max(0, process.memory_info().rss - self.runner.shared_bytes))
-        return len(sizes) > MAX_PROCESSES or sum(sizes) > self.runner.limits.megabytes * 2**20
+
+class Usage(NamedTuple):
+    """What a process and its children have used."""
+
+    processes: int
+    bytes: int
+    seconds: float
+    running: bool
+
+
+def _usage(root: psutil.Process, shared_bytes: int) -> Usage:
+    sizes, seconds, running = [], 0.0, False
+    for process in _family(root):
+        with suppress(psutil.Error), process.oneshot():
+            sizes.append(max(0, process.memory_info().rss - shared_bytes))
+            seconds += sum(process.cpu_times()[:4])  # its own, and that of children that have ended
+            # Other systems call a process running even while it sleeps.
+            running |= sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING
+    return Usage(len(sizes), sum(sizes), seconds, running)
 
 
 class Runner(AbstractContextManager["Runner"]):

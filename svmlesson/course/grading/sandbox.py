@@ -20,6 +20,13 @@ SEED = "/cache"
 _SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys/devices/system/cpu"]
 _SYSTEM += ["/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime"]
 
+_CURES = """\
+On Ubuntu 24.04, give it AppArmor's profile:
+  sudo apt install apparmor-profiles
+  sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+  sudo apparmor_parser --replace /etc/apparmor.d/bwrap-userns-restrict
+Docker's default profiles forbid namespaces too, so grade outside the container."""
+
 
 @dataclass(frozen=True)
 class Sandbox:
@@ -92,5 +99,5 @@ class Sandbox:
         if result.returncode:
             raise CommandError(
                 f"bubblewrap cannot make a sandbox here ({result.stderr.strip()}). It must be version 0.7 "
-                f"or later, on a system that allows user namespaces. {otherwise}"
+                f"or later, on a system that allows user namespaces.\n{_CURES}\n{otherwise}"
             )

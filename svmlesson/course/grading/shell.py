@@ -1,11 +1,14 @@
 """The process in which one notebook runs. It takes a cell at a time and replies with how it ended."""
 
+import ast
 import builtins
 import json
 import os
 import sys
 import traceback
+from types import ModuleType
 from typing import IO, Any
+from unittest.mock import MagicMock
 
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
@@ -26,6 +29,24 @@ class Shell(InteractiveShell):
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"
+
+
+class ForgivingImports(ast.NodeTransformer):
+    """A package that the grader lacks costs only the code that uses it, and not the rest of the cell."""
+
+    def visit_Module(self, module: ast.Module) -> ast.Module:
+        for k, line in enumerate(module.body):
+            if isinstance(line, ast.Import | ast.ImportFrom) and getattr(line, "module", "") != "__future__":
+                handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [ast.Pass()])
+                module.body[k] = ast.copy_location(ast.Try([line], [handler], [], []), line)
+        return module
+
+
+def _stand_in_for_colab() -> None:
+    """Its calls only move files or show things, so here they can do nothing."""
+    colab = MagicMock()
+    sys.modules.setdefault("google", ModuleType("google")).colab = colab  # type: ignore[attr-defined]
+    sys.modules["google.colab"] = colab
 
 
 def start_shell() -> InteractiveShell:
@@ -50,6 +71,9 @@ def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes]) -> N
         if request["role"] == "test":
             error = run_test(shell.transform_cell(request["source"]), shell.user_ns | given)
         else:
+            shell.ast_transformers = [] if request["role"] == "given" else [ForgivingImports()]
+            if "google.colab" in request["source"]:
+                _stand_in_for_colab()
             result = shell.run_cell(request["source"])
             error = result.error_before_exec or result.error_in_exec
             given |= {name: shell.user_ns[name] for name in request["keep"] if name in shell.user_ns}

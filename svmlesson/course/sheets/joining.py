@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import replace
 
 from svmlesson.course.sheets.notebook import Cell, Notebook, Unreadable
-from svmlesson.course.sheets.sheet import Sheet
+from svmlesson.course.sheets.sheet import Sheet, variables
 
 MAX_CELLS = 2_000
-_BLANK = "raise NotImplementedError()"
 
 
 def join(sheet: Sheet, notebook: Notebook) -> list[Cell]:
@@ -23,15 +22,15 @@ def join(sheet: Sheet, notebook: Notebook) -> list[Cell]:
     if notebook.sheet is None and len(known) < len(sheet.cells) / 3:
         raise Unreadable(f"wrong sheet: this notebook is not a copy of sheet {sheet.number}")
 
-    attempted = {cell.name for cell in notebook.cells if _BLANK not in cell.source}
+    attempted = {cell.name for cell in notebook.cells if not cell.is_blank}
     copies = Counter(cell.name for cell in notebook.cells)
     cells: list[Cell] = []
     for cell, original in pairs:
         if original is None:
             cells.append(Cell("extra", "", cell.source))
         elif original.role == "answer":
-            if _BLANK not in cell.source or cell.name not in attempted:  # a blank copy undoes no answer
-                cells.append(replace(original, source=cell.source))
+            if not cell.is_blank or cell.name not in attempted:  # a blank copy undoes no answer
+                cells.append(replace(original, source=cell.source, edited=cell.edited))
         else:
             # A given cell may hold an import that they added, and a copied test may be reused for anything.
             edited = cell.source.strip() != original.visible
@@ -39,8 +38,19 @@ def join(sheet: Sheet, notebook: Notebook) -> list[Cell]:
                 cells.append(Cell("extra", "", cell.source))
             if original not in cells:
                 cells.append(original)
+    _lift_stubs(cells)
     _restore_deleted(sheet, cells)
     return [cell for cell in cells if cell.source.strip()]
+
+
+def _lift_stubs(cells: list[Cell]) -> None:
+    """An untouched answer cell runs before any new cell that defines the same name, so it undoes nothing."""
+    for stub in [cell for cell in cells if cell.role == "answer" and cell.is_blank]:
+        place = cells.index(stub)
+        rivals = (
+            k for k in range(place) if cells[k].role == "extra" and variables(cells[k]) & variables(stub)
+        )
+        cells.insert(next(rivals, place), cells.pop(place))
 
 
 def _restore_deleted(sheet: Sheet, cells: list[Cell]) -> None:

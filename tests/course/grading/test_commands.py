@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import zipfile
 
@@ -52,7 +53,7 @@ def graded(course, sandbox, cache_home, tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(cache_home))
-        assert grade(course, write(folder / "in", files), folder / "out") == 0
+        assert grade(course, write(folder / "in", files), folder / "out", "--layout", "folders") == 0
         assert all((folder / "in" / name).read_bytes() == content for name, content in files.items())
         yield folder
 
@@ -96,7 +97,10 @@ def test_feedback_keeps_text_as_text_and_hidden_tests_hidden(graded):
         (
             "Jo Doe_31_assignsubmission_file/a.ipynb",
             "moodle.csv",
-            ["Identifier,Full name,Grade,Maximum Grade,Last modified (grade)", "Participant 31,Jo Doe,6,6,-"],
+            [
+                "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)",
+                "Participant 31,Jo Doe,6,6,2037-12-31",
+            ],
         ),
     ],
 )
@@ -104,7 +108,7 @@ def test_a_platforms_zip_gives_its_import_file(course, graded, tmp_path, capsys,
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr(name, encoded(course.answered()))
     out = shutil.copytree(graded / "out", tmp_path / "out")
-    assert grade(course, tmp_path / "a.zip", out, "--assignment", "Week 3") == 0
+    assert grade(course, tmp_path / "a.zip", out, "--assignment", "Week 3", "--new-class") == 0
     assert (out / file).read_text().splitlines() == rows
     assert "notebooks run this time: 0" in capsys.readouterr().out
     (earlier,) = (out / "state" / "earlier").glob("grades-*")
@@ -151,6 +155,16 @@ def test_without_bubblewrap_nothing_runs(course, tmp_path, capsys, monkeypatch):
     assert grade(course, write(tmp_path / "in", {"a.ipynb": course.blank}), tmp_path / "out") == 2
     assert "--no-sandbox" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell script")
+def test_where_namespaces_are_forbidden_the_cure_is_named(course, tmp_path, capsys, monkeypatch):
+    write(tmp_path, {"bwrap": b"#!/bin/sh\necho 'setting up uid map: Permission denied' >&2\nexit 1"})
+    (tmp_path / "bwrap").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert grade(course, write(tmp_path / "in", {"a.ipynb": course.blank}), tmp_path / "out") == 2
+    assert "bwrap-userns-restrict" in capsys.readouterr().err
 
 
 def test_check_names_the_slip_and_fails(course, tmp_path, capsys):
@@ -203,7 +217,13 @@ def test_release_keeps_a_sheet_with_notes_added(own_course, tmp_path, new_cell):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("BEGIN HIDDEN", "BEGIN HIDEN"), ("HIDDEN TESTS", "hidden tests"), ("END SOLUTION", "")]
+    ("old", "new"),
+    [
+        ("BEGIN HIDDEN", "BEGIN HIDEN"),
+        ("HIDDEN TESTS", "hidden tests"),
+        ("END SOLUTION", ""),
+        ("SOLUTION", "ANSWER"),
+    ],
 )
 def test_release_refuses_a_mistyped_marker(own_course, tmp_path, capsys, old, new):
     own_course.master.write_text(own_course.master.read_text().replace(old, new))

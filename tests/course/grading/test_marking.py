@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from svmlesson.course.checks import BORROWED
-from svmlesson.course.grading.marking import BLANK, HIDDEN, OutOfTime, mark
-from svmlesson.course.grading.runner import Limits, make_runner
+from svmlesson.course.grading.marking import BLANK, HIDDEN, mark
+from svmlesson.course.grading.runner import Limits, OutOfTime, make_runner
 from svmlesson.course.sheets.joining import join
 from svmlesson.course.sheets.notebook import read_notebook
 
@@ -46,7 +46,7 @@ def inside(runner):
 
 
 def cell(notebook, name):
-    return next(cell for cell in notebook["cells"] if cell["id"] == name)
+    return next(cell for cell in notebook["cells"] if cell.get("id") == name)
 
 
 def test_magics_plots_helpers_and_scratch_work_cost_nothing(course, marks):
@@ -101,6 +101,31 @@ def add_an_import_to_the_first_cell(notebook):
     cell(notebook, "own-answer")["source"] = "def own(x):\n    return operator.add(x, 1)"
 
 
+def turn_answers_to_text(notebook):
+    cell(notebook, "double-answer")["cell_type"] = "markdown"
+    cell(notebook, "own-answer")["cell_type"] = "raw"
+
+
+def answer_in_a_new_cell_above_the_stub(notebook):
+    stub = cell(notebook, "own-answer")
+    notebook["cells"].insert(notebook["cells"].index(stub), {"cell_type": "code", "source": stub["source"]})
+    stub["source"] = "def own(x):\n    raise NotImplementedError()"
+
+
+def leave_the_stub_in_answers_below_drafts(notebook):
+    for task, leftover in ("double", "# raise NotImplementedError()"), ("own", "raise NotImplementedError()"):
+        answer = cell(notebook, f"{task}-answer")
+        answer["source"] += f"\n    {leftover}"
+        notebook["cells"].insert(
+            notebook["cells"].index(answer), {"cell_type": "code", "source": f"{task} = abs"}
+        )
+
+
+def import_what_the_grader_lacks(notebook):
+    lines = "from google.colab import files, drive\ndrive.mount('/content')\nimport not_installed as ni\n"
+    cell(notebook, "own-answer")["source"] = lines + cell(notebook, "own-answer")["source"]
+
+
 @pytest.mark.parametrize(
     "mishap",
     [
@@ -111,6 +136,10 @@ def add_an_import_to_the_first_cell(notebook):
         answer_in_a_new_cell_at_the_end,
         lose_all_metadata,
         add_an_import_to_the_first_cell,
+        turn_answers_to_text,
+        answer_in_a_new_cell_above_the_stub,
+        leave_the_stub_in_answers_below_drafts,
+        import_what_the_grader_lacks,
     ],
 )
 def test_a_mishap_with_cells_costs_nothing(course, marks, mishap):
@@ -146,6 +175,19 @@ def test_an_endless_loop_that_never_lets_python_run_costs_one_task(course, marks
     result = marks(course.answered(own="import itertools; sum(itertools.repeat(0))"), seconds=2)
     assert list(result.failures) == ["own"]
     assert result.incidents == ["Task own: Stopped after 2 seconds. Is there a loop that never ends?"]
+
+
+def test_the_limit_counts_processor_time_with_a_backstop(course, marks, monkeypatch):
+    """A process that is kept waiting by a busy computer uses no more of it than one that sleeps."""
+    assert marks(course.answered("import time; time.sleep(2.5)"), seconds=1).incidents == []
+    monkeypatch.setattr("svmlesson.course.grading.runner.WALL_FACTOR", 2)
+    assert list(marks(course.answered(own="import time; time.sleep(999)"), seconds=1).failures) == ["own"]
+
+
+def test_a_cell_that_is_starved_of_the_processor_gets_no_mark(course, marks, monkeypatch):
+    monkeypatch.setattr("svmlesson.course.grading.runner.WALL_FACTOR", 0.3)
+    with pytest.raises(OutOfTime, match="too busy"):
+        marks(course.answered(own="while True: pass"), seconds=5)
 
 
 @pytest.mark.slow
