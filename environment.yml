@@ -16,8 +16,10 @@ dependencies:
   - jupyter_client>=8.10
   - jupyter_server>=2.20
   - jupyterlab>=4.2
+  - markdown-it-py>=3
   - markupsafe>=2.1
   - matplotlib-base>=3.10
+  - mdit-py-plugins>=0.4.1
   - myst-nb>=1.3
   - nbclient>=0.10
   - nbconvert>=7.16.5

@@ -1,4 +1,4 @@
-"""`svmlesson present` as a process, and its page in Chromium, for the browser tests and the benchmark."""
+"""`svmlesson present` or `mark` as a process, for the browser tests and the benchmarks."""
 
 import re
 import subprocess
@@ -16,9 +16,9 @@ READY = """() => {
 
 
 @contextmanager
-def presenting(lesson: str, python: str = sys.executable) -> Iterator[str]:
+def serving(*words: str, python: str = sys.executable) -> Iterator[str]:
     """Run the command, give the address that it prints, and stop it afterwards."""
-    command = [python, "-m", "svmlesson", "present", lesson, "--no-browser"]
+    command = [python, "-m", "svmlesson", *words, "--no-browser"]
     with (
         tempfile.TemporaryFile("w+", encoding="utf-8") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server,
@@ -27,7 +27,7 @@ def presenting(lesson: str, python: str = sys.executable) -> Iterator[str]:
             assert server.stdout
             if not (address := re.search(r"http://\S+", server.stdout.readline())):
                 log.seek(0)
-                raise RuntimeError(f"The slides did not start:\n{log.read()}")
+                raise RuntimeError(f"The command did not start:\n{log.read()}")
             yield address[0]
         finally:
             server.terminate()

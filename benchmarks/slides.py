@@ -8,7 +8,7 @@ import time
 
 from lab_session import CHROMIUM, PATIENCE
 from playwright.sync_api import Browser, sync_playwright
-from slide_session import READY, presenting
+from slide_session import READY, serving
 from timing import best_of
 
 from svmlesson.course import workspace
@@ -17,7 +17,7 @@ from svmlesson.course import workspace
 def row(browser: Browser, lesson: str, repeats: int) -> str:
     """One lesson's line of the table."""
     begun = time.perf_counter()
-    with presenting(lesson) as address:
+    with serving("present", lesson) as address:
         start = time.perf_counter() - begun
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(1000 * PATIENCE)

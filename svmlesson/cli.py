@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
@@ -17,6 +18,8 @@ COMMANDS = {
     "check": "check your answers to an exercise sheet",
     "release": "generate the students' sheets from the solutions",
     "grade": "grade a folder or zip of submissions",
+    "mark": "mark the written answers of a graded class",
+    "gradebook": "join the grades of a term",
     "site": "build the lessons, sheets and manual as a static site",
     "colab": "write lessons and sheets that open in Google Colab",
     "reuters": "rerun the three Reuters studies",
@@ -36,6 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:

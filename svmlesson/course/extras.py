@@ -10,6 +10,7 @@ from svmlesson.course import workspace
 from svmlesson.course.errors import CommandError
 
 NEEDS = {
+    "mark": ("mdit_py_plugins", "sphinx-mathjax-offline"),
     "present": ("voila",),
     "release": ("nbgrader",),
     "site": ("myst_nb", "sphinx_book_theme"),

@@ -12,7 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from benchmarks.slide_session import READY, presenting
+from benchmarks.slide_session import READY, serving
 from svmlesson.course import workspace
 from tests.course.commands.test_lab import OFFLINE, PIP, ROOT, built_wheel
 
@@ -155,7 +155,7 @@ def test_search_works_offline(site, page):
 def test_the_wheel_presents_slides_too(installed, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(installed))
-    with presenting("01") as address:
+    with serving("present", "01") as address:
         page.goto(address)
         page.wait_for_function(READY)
         assert page.locator(".svm-live").count() and not page.faults

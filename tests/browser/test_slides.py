@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from benchmarks.slide_session import READY, presenting
+from benchmarks.slide_session import READY, serving
 from svmlesson.course import workspace
 from tests.browser.test_live_figures import expect_width, plane, redrawing, slider
 
@@ -71,7 +71,7 @@ def walk(page, maths_faults, pictures=None):
 def test_every_slide_is_fit_to_show(page, maths_faults, lesson):
     cells = nbformat.read(workspace.material() / lesson, as_version=4).cells
     folder = os.environ.get("SVMLESSON_SCREENSHOTS")
-    with presenting(lesson.stem[:2]) as address:
+    with serving("present", lesson.stem[:2]) as address:
         load(page, address)
         faults = walk(page, maths_faults, folder and Path(folder, lesson.stem[:2])) + page.faults
     assert not faults, "\n".join(["", *faults])
@@ -109,7 +109,7 @@ def sample(tmp_path_factory):
         slide("## Bad maths\n\n$\\nosuchthing$ and $\\frac{1}$ and \\alpha"),
     ]
     nbformat.write(new_notebook(cells=cells), folder / "sample.ipynb")
-    with presenting(str(folder / "sample.ipynb")) as address:
+    with serving("present", str(folder / "sample.ipynb")) as address:
         yield address, folder / "runs"
 
 
@@ -200,7 +200,7 @@ def test_at_the_lower_bounds_the_kernel_is_encrypted_and_its_end_is_noticed(page
     figure = "from svmlesson.widgets import explorer\nexplorer()"
     cells = [new_markdown_cell("# Old versions"), new_code_cell(encrypted), new_code_cell(figure)]
     nbformat.write(new_notebook(cells=cells), tmp_path / "old.ipynb")
-    with presenting(str(tmp_path / "old.ipynb"), environment("oldest")) as address:
+    with serving("present", str(tmp_path / "old.ipynb"), python=environment("oldest")) as address:
         load(page, address)
         expect(page.locator(".printed")).to_have_text("True")
         with redrawing(page):

@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 
 from svmlesson.course import workspace
+from svmlesson.course.commands.options import add_server
 from svmlesson.course.copies import Copies
 from svmlesson.course.errors import CommandError
 
@@ -13,8 +14,7 @@ from svmlesson.course.errors import CommandError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
     parser.add_argument("lesson", metavar="LESSON", help="a lesson's number, as in 03, or a notebook's path")
-    parser.add_argument("--no-browser", action="store_true", help="print the address; open no browser")
-    parser.add_argument("--port", type=int, default=0, help="the port to listen on (default: any free one)")
+    add_server(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

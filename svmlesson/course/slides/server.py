@@ -12,17 +12,17 @@ from jupyter_server.base.handlers import JupyterHandler
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
-from tornado import httpserver, ioloop, netutil, web
+from tornado import httpserver, ioloop, web
 from voila.app import Voila
 from voila.utils import get_page_config
 
 from svmlesson.bars import progress_bar
 from svmlesson.course.browser import open_in_browser
 from svmlesson.course.errors import CommandError
+from svmlesson.course.loopback import bind
 from svmlesson.course.refresh import KERNEL
 from svmlesson.course.slides import deck
 
-LOOPBACK = "127.0.0.1"
 # Of Voilà's addresses, these would run the notebook again, end the kernel or hand out the user's files.
 UNWANTED = ("/(.*)", "/voila/api/shutdown/(.*)", "/voila/files/(.*)")
 # Any other JupyterLab extension that is installed would only slow the page down.
@@ -57,10 +57,10 @@ class Presenter(Voila):
     def listen(self) -> None:
         loop = ioloop.IOLoop.current()
         try:
-            port = self._bind()  # first, so that a port in use is reported before the long wait
+            sockets, address = bind(self.port)  # first, so that a port in use is reported before the wait
             loop.run_sync(self._run_lesson)
-            httpserver.HTTPServer(self.app).add_sockets(self._sockets)
-            address = f"http://{LOOPBACK}:{port}/?token={self.token}"
+            httpserver.HTTPServer(self.app).add_sockets(sockets)
+            address += f"?token={self.token}"
             print(f"The slides are at {address}\nPress ? there for the keys, and Ctrl-C here to stop.")
             sys.stdout.flush()
             if self.open_browser:
@@ -68,15 +68,6 @@ class Presenter(Voila):
             loop.start()
         finally:
             self.stop()
-
-    def _bind(self) -> int:
-        try:
-            if not 0 <= self.port < 2**16:
-                raise OSError("there is no such port")
-            self._sockets = netutil.bind_sockets(self.port, LOOPBACK)
-        except OSError as error:
-            raise CommandError(f"cannot listen on port {self.port}: {error}. Leave out --port.") from error
-        return int(self._sockets[0].getsockname()[1])
 
     async def _run_lesson(self) -> None:
         path = Path(self.notebook_path)
