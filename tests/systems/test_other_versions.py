@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -65,6 +66,12 @@ def test_every_live_figure_works_on_colabs_versions(environment):
 @pytest.mark.parametrize("name", ["colab", "oldest"])
 def test_every_master_scores_full_marks(environment, name):
     assert run(environment(name), "-c", MARK_THE_MASTERS) == "True\n"
+
+
+def test_the_cell_at_a_sheets_foot_is_the_same_on_another_python(environment):
+    code = "from svmlesson.course.selfcheck import cell_source; from svmlesson.course.sheets.sheet import *\n"
+    code += "print([cell_source(read_master(master)) for master in find_masters(None).values()])"
+    assert run(environment("colab"), "-c", code) == run(sys.executable, "-c", code)
 
 
 def test_release_and_site_work_at_the_lower_bounds(environment, tmp_path):

@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import re
-import symtable
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -158,11 +157,20 @@ def parse(cell: Cell) -> ast.Module:
 @lru_cache(maxsize=1024)
 def variables(cell: Cell) -> set[str]:
     """The names that the cell defines."""
-    try:
-        symbols = symtable.symtable(ast.unparse(parse(cell)), cell.name, "exec").get_symbols()
-    except (SyntaxError, RecursionError):
-        return set()
-    return {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+    names, waiting = set(), list[ast.AST](parse(cell).body)
+    while waiting:
+        match waiting.pop():
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+            case ast.Name(name, ast.Store()):
+                names.add(name)
+            case ast.alias(module, alias):
+                names.add(alias or module.partition(".")[0])
+            case ast.comprehension():  # its variables are its own
+                pass
+            case node:
+                waiting += ast.iter_child_nodes(node)
+    return names
 
 
 def find_masters(solutions: Path | None, number: str | None = None) -> dict[str, Path]:
