@@ -160,7 +160,7 @@ def _from_canvas(paths: Sequence[Parts], known: Known, insist: bool) -> dict[Par
 def _canvas_readings(name: str, ids: Collection[str]) -> list[Origin]:
     if name.lower().startswith(("anon_", "late_anon_", "sheet_")):
         return []
-    readings = []
+    readings: list[Origin] = []
     for match in _CANVAS.finditer(name):
         late, user, attachment = match.groups("")
         origin = Origin(Student(name[: match.start()], "canvas", user), bool(late), attachment)
