@@ -5,12 +5,14 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
 from threadpoolctl import ThreadpoolController
 
 from svmlesson import machine
+from svmlesson.bars import progress_bar
 from svmlesson.solver import progress
 
 DATA = """
@@ -101,3 +103,17 @@ def test_a_log_gets_a_long_fits_first_and_last_state(monkeypatch, capsys):
             fit.report(steps, 0.5)
             time.sleep(0.1)
     assert re.findall(r"(\d) steps", capsys.readouterr().err) == ["1", "7"]
+
+
+def test_ctrl_c_in_the_middle_of_a_redraw_blocks_no_other_thread(monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    bar = progress_bar(disable=False)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(bar, "display", interrupt)
+        bar.refresh()
+    other = threading.Thread(target=bar.close, daemon=True)
+    other.start()
+    other.join(30)
+    assert not other.is_alive()
