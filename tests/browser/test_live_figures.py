@@ -298,6 +298,8 @@ explorer()""",
 
 def test_a_long_fit_is_ordinary_output_that_clears(lab):
     fit = """
+import os
+os.environ.pop("TQDM_DISABLE", None)  # the Makefile's kernels have it set
 import numpy as np
 from svmlesson import SVC
 from svmlesson.solver import progress
