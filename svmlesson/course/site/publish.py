@@ -7,7 +7,7 @@ import nbformat
 
 from svmlesson.course.errors import CommandError
 from svmlesson.course.files import write_whole
-from svmlesson.course.sheets.work import is_answered_sheet
+from svmlesson.course.sheets.work import holds_work, is_sheet
 
 # A line for each file that we wrote: its digest and its name.
 RECORD = ".svmlesson-site"
@@ -16,7 +16,8 @@ RECORD = ".svmlesson-site"
 def read_for_publishing(path: Path) -> nbformat.NotebookNode:
     """A lesson or a blank sheet. A master or an answered sheet is refused."""
     content = path.read_bytes()
-    if is_answered_sheet(content):
+    # By its name too, since an editor may have dropped the metadata that marks a sheet.
+    if (path.name.startswith("sheet_") or is_sheet(content)) and holds_work(content):
         raise CommandError(
             f"{path} has answers typed into it, which would be published. "
             "Move it elsewhere, and get a clean one with: svmlesson release"

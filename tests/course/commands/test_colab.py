@@ -64,3 +64,12 @@ def test_own_sheets_are_taken_and_masters_are_not(tmp_path, capsys):
     shutil.copy(ROOT / "tests/course/format_1/sheet_01.ipynb", tmp_path / "handouts/01")
     assert main([*command, str(tmp_path / "handouts")]) == 0
     assert nbformat.read(tmp_path / "out/exercises/01/sheet_01.ipynb", 4).cells[-1].cell_type == "markdown"
+
+
+def test_an_answered_sheet_that_lost_its_metadata_is_not_published(tmp_path, capsys):
+    (tmp_path / "handouts/01").mkdir(parents=True)
+    answered = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("functional = 4")])
+    nbformat.write(answered, tmp_path / "handouts/01/sheet_01.ipynb")
+    command = ["colab", WHEEL, "--out", str(tmp_path / "out"), "--sheets", str(tmp_path / "handouts")]
+    assert main(command) == 2
+    assert "has answers" in capsys.readouterr().err
