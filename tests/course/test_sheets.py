@@ -108,7 +108,9 @@ def test_plain_nbgrader_agrees(master, tmp_path, monkeypatch):
 
     assert [path.name for path in (tmp_path / "exercises" / number).iterdir()] == [master.name]
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}", "svmlesson") as gradebook:
-        assert gradebook.find_submission(number, "full").score == sheet.max_score
+        assert gradebook.find_submission(number, "full").score == sum(
+            task.points for task in sheet.tasks.values()
+        )
         assert gradebook.find_submission(number, "blank").score == 0
     cells = json.loads((tmp_path / "autograded" / "full" / number / master.name).read_bytes())["cells"]
     assert not [out for cell in cells for out in cell.get("outputs", []) if out["output_type"] == "error"]

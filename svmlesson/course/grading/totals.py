@@ -68,9 +68,15 @@ def add_up(folder: Folder, sheet: Sheet, outcomes: Sequence[Outcome], marks: Man
         points = points | {mark.task: mark.points for mark in manual if mark.points is not None}
         points = {name: points[name] for name in counted if name in points}
         if missing := [name for name in counted if name not in points]:
-            problem = outcome.problem if entry.carried is None else "" if entry.carried else entry.status
-            status = problem or f"unmarked: {', '.join(missing)}"
+            status = _problem(entry, outcome) or f"unmarked: {', '.join(missing)}"
         else:
             status = GRADED
         grades.append(Grade(entry, outcome, manual, points, status))
     return Results(sheet, counted, sorted(grades, key=lambda grade: grade.key))
+
+
+def _problem(entry: Entry, outcome: Outcome) -> str:
+    """Why the student has no automatic marks, or "" if they have them."""
+    if entry.carried is None:
+        return outcome.problem
+    return "" if entry.carried else entry.status  # format 1 kept no notebook, only points or a reason

@@ -60,9 +60,8 @@ def student_copy(master: Path) -> bytes:
 def _check_markers(master: Path, cell: NotebookNode) -> None:
     """nbgrader passes over a mistyped BEGIN line, and would release what it was meant to hide."""
     for line in cell.source.splitlines():
-        if (marker := re.match(r"\s*[#=]+\s*(?:BEGIN|END)\b\s*(.*)", line)) and not marker[1].startswith(
-            _REGIONS
-        ):
+        marker = re.match(r"\s*[#=]+\s*(?:BEGIN|END)\b\s*(.*)", line)
+        if marker and not marker[1].startswith(_REGIONS):
             raise CommandError(
                 f"In {master}, {line.strip()!r} hides nothing. BEGIN and END go in pairs, with one of these: "
                 f"{', '.join(_REGIONS)}."

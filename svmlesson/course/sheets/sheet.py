@@ -42,11 +42,6 @@ class Sheet:
         """The test cells, by name."""
         return {cell.name: cell for cell in self.cells if cell.role == "test"}
 
-    @property
-    def max_score(self) -> float:
-        """The points of all automatic tasks."""
-        return sum(task.points for task in self.tasks.values())
-
     def answer_cells(self, task: str) -> list[Cell]:
         """The last run of answer cells above a task's test, without those that a person marks."""
         answers: list[Cell] = []
@@ -140,9 +135,8 @@ def edition(cells: Sequence[Cell]) -> dict[str, str]:
             for node in ast.walk(tree):
                 if isinstance(node, ast.Constant) and node.value in hints:
                     node.value = ""
-            digests[cell.name] = hashlib.sha256(ascii([cell.name, ast.unparse(tree)]).encode()).hexdigest()[
-                :16
-            ]
+            code = ascii([cell.name, ast.unparse(tree)])
+            digests[cell.name] = hashlib.sha256(code.encode()).hexdigest()[:16]
     return digests
 
 
