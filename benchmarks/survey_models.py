@@ -16,7 +16,7 @@ from survey_case import Case, Work
 
 from svmlesson import SVC, SVR, datasets, methods, solve_dual
 from svmlesson import kernels as k
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.datasets import moons
 from svmlesson.theory import mercer
 

@@ -11,7 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from svmlesson.arrays import Floats, Ints, Samples, check_positive
+from svmlesson._internal.arrays import Floats, Ints, Samples
+from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels import Linear
 from svmlesson.kernels.geometry import shifted
 from svmlesson.kernels.matrices import check_vectors, weighted_sums

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, stats
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 
 
 def break_even(

@@ -6,7 +6,7 @@ class a in its machine against class b is in row b if b < a, and otherwise in ro
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats, Ints
 
 
 def pairs(m: int) -> list[tuple[int, int]]:

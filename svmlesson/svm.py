@@ -7,9 +7,8 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
-from svmlesson.arrays import Floats, Ints, Samples
+from svmlesson._internal.arrays import Floats, Ints, Samples, spans
 from svmlesson.estimator import SupportVectorMachine
-from svmlesson.machine import spans
 from svmlesson.one_versus_one import pair_scores, pairs, row_against, vote
 from svmlesson.solver.batch import Task
 from svmlesson.solver.problem import Problem, Solution

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from svmlesson.arrays import Floats, Ints, check_positive
+from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.parameters import check_positive
 from svmlesson.estimator import SupportVectorMachine
 from svmlesson.solver.batch import Task
 from svmlesson.solver.problem import Problem

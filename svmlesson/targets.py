@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import column_or_1d
 
-from svmlesson.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats, Ints
 
 
 def check_targets(y: Any, n: int) -> np.ndarray:

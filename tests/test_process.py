@@ -11,8 +11,8 @@ import time
 import pytest
 from threadpoolctl import ThreadpoolController
 
-from svmlesson import machine
-from svmlesson.bars import progress_bar
+from svmlesson._internal import threads
+from svmlesson._internal.bars import progress_bar
 from svmlesson.solver import progress
 
 DATA = """
@@ -86,14 +86,14 @@ tempfile.TemporaryFile = refuse  # how Numba tries each folder; file modes would
 
 
 @pytest.mark.parametrize(
-    ("limits", "threads"), [({}, 8), ({"VECLIB_MAXIMUM_THREADS": "2"}, 2), ({"OMP_NUM_THREADS": "1"}, 1)]
+    ("limits", "expected"), [({}, 8), ({"VECLIB_MAXIMUM_THREADS": "2"}, 2), ({"OMP_NUM_THREADS": "1"}, 1)]
 )
-def test_all_cores_are_used_where_blas_cannot_be_seen(monkeypatch, limits, threads):
-    monkeypatch.setattr(machine, "_blas", lambda: ThreadpoolController().select(user_api="none"))
-    monkeypatch.setattr(machine, "_cores", lambda: 8)
+def test_all_cores_are_used_where_blas_cannot_be_seen(monkeypatch, limits, expected):
+    monkeypatch.setattr(threads, "_blas", lambda: ThreadpoolController().select(user_api="none"))
+    monkeypatch.setattr(threads, "_cores", lambda: 8)
     monkeypatch.setattr(os, "environ", limits)
-    with machine.one_blas_thread() as taken:
-        assert taken == threads
+    with threads.one_blas_thread() as taken:
+        assert taken == expected
 
 
 def test_a_log_gets_a_long_fits_first_and_last_state(monkeypatch, capsys):

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.datasets.grids import Grid
 from svmlesson.datasets.layout import Layout
 

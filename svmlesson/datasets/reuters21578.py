@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
 
-from svmlesson.bars import progress_bar
+from svmlesson._internal.bars import progress_bar
 from svmlesson.text.corpus import Corpus, Story
 
 URLS = (

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from svmlesson.arrays import Ints, check_whole
+from svmlesson._internal.arrays import Ints
+from svmlesson._internal.parameters import check_whole
 from svmlesson.kernels import Graph
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.datasets import numerals
 from svmlesson.datasets.bulk import read_in_bulk
 from svmlesson.datasets.grids import HEAD, Grid, read_grid

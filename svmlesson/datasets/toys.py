@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Ints, check_positive, check_whole
+from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.parameters import check_positive, check_whole
 
 Labelled = tuple[Floats, Ints]
 _DIAGONAL = np.array([0.8, 0.6])

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 from sklearn.base import BaseEstimator
 
-from svmlesson.arrays import Blocks, Floats, Samples, check_positive
+from svmlesson._internal.arrays import Blocks, Floats, Samples, spans
+from svmlesson._internal.memory import check_fits_in_memory
+from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels.geometry import middle
 from svmlesson.kernels.matrices import assemble, check_finite, check_objects, check_vectors
-from svmlesson.machine import check_fits_in_memory, spans
 
 
 class Kernel(BaseEstimator):

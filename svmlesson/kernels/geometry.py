@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from svmlesson.arrays import Blocks, Floats, Index, Ints, Samples
-from svmlesson.machine import compiled
+from svmlesson._internal.arrays import Blocks, Floats, Index, Ints, Samples
+from svmlesson._internal.compiling import compiled
 
 COMMON = 0.1  # with this share of non-zeros, BLAS beats a sparse product
 

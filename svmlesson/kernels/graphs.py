@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Ints, check_whole
+from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.compiling import compiled
+from svmlesson._internal.parameters import check_whole
 from svmlesson.kernels.objects import ObjectKernel, Row, numbered, starts
-from svmlesson.machine import compiled
 
 
 @dataclass(frozen=True, init=False)

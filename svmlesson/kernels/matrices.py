@@ -7,9 +7,9 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 from sklearn.utils import check_array
 
-from svmlesson.arrays import Blocks, Floats, Samples
+from svmlesson._internal.arrays import Blocks, Floats, Samples, spans
+from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels.geometry import COMMON
-from svmlesson.machine import in_parallel, spans
 
 TILE = 512  # a tile of TILE × TILE entries stays in the processor's cache while it is worked on
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from scipy import sparse
 
-from svmlesson.arrays import Blocks, Floats, Samples
+from svmlesson._internal.arrays import Blocks, Floats, Samples
 from svmlesson.kernels.base import Kernel
 from svmlesson.kernels.geometry import inner_products
 from svmlesson.kernels.matrices import check_objects

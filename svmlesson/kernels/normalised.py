@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from svmlesson.arrays import Blocks, Floats, Index, Samples
+from svmlesson._internal.arrays import Blocks, Floats, Index, Samples
 from svmlesson.kernels.base import Derived, Kernel
 from svmlesson.kernels.matrices import check_finite
 

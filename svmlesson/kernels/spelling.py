@@ -8,7 +8,8 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from svmlesson.arrays import Blocks, Floats, Index, Samples, check_positive
+from svmlesson._internal.arrays import Blocks, Floats, Index, Samples
+from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels.base import Kernel
 from svmlesson.kernels.geometry import total_variance
 from svmlesson.kernels.matrices import check_objects, check_vectors

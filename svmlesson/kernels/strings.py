@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from svmlesson.arrays import Blocks, Floats, Ints, Samples, check_whole
+from svmlesson._internal.arrays import Blocks, Floats, Ints, Samples
+from svmlesson._internal.compiling import compiled
+from svmlesson._internal.parameters import check_whole
 from svmlesson.kernels.geometry import inner_products, squared_norms
 from svmlesson.kernels.objects import ObjectKernel, Row, check_decay, numbered
-from svmlesson.machine import compiled
 
 BATCH = 64  # strings that are compared with one string side by side
 

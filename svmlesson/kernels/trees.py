@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.compiling import compiled
 from svmlesson.kernels.objects import ObjectKernel, Row, check_decay, numbered, starts
-from svmlesson.machine import compiled
 
 
 class SubsetTree(ObjectKernel):

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from svmlesson.arrays import Blocks, Floats, Index, Samples, check_positive
+from svmlesson._internal.arrays import Blocks, Floats, Index, Samples, spans
+from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels.base import Kernel
 from svmlesson.kernels.geometry import inner_products, middle, shifted, squared_norms, total_variance
 from svmlesson.kernels.matrices import check_finite
-from svmlesson.machine import spans
 
 
 class Linear(Kernel):

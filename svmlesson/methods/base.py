@@ -12,12 +12,13 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from svmlesson.arrays import Blocks, Floats, Ints, Samples
+from svmlesson._internal.arrays import Blocks, Floats, Ints, Samples
+from svmlesson._internal.compiling import F
+from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson.kernels import Kernel
 from svmlesson.kernels.geometry import shifted
 from svmlesson.kernels.matrices import assemble, check_finite, check_vectors, weighted_sums
 from svmlesson.kernels.spelling import as_kernel, is_precomputed, read_samples
-from svmlesson.machine import F, check_fits_in_memory
 from svmlesson.solver.checks import check_gram
 from svmlesson.targets import check_targets, encode_classes
 

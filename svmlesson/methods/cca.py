@@ -7,7 +7,8 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from svmlesson.arrays import Floats, check_positive, check_whole
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson.methods.base import all_or_nothing, signs
 from svmlesson.methods.pca import KernelPCA
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmlesson.arrays import ALL, Blocks, Floats, Ints
+from svmlesson._internal.arrays import ALL, Blocks, Floats, Ints, spans
 from svmlesson.kernels.matrices import check_finite, weighted_sums
-from svmlesson.machine import spans
 from svmlesson.methods.eigen import positive_part, rounding_level
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.solver.checks import IndefiniteKernelWarning, is_psd
 
 FORGIVEN = 1e-6  # a negative eigenvalue of this share of ‖K‖ may be float32's rounding

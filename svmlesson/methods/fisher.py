@@ -6,8 +6,9 @@ import numpy as np
 from scipy import linalg
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from svmlesson.arrays import Floats, Samples, check_positive, check_whole
-from svmlesson.machine import threads_if_large
+from svmlesson._internal.arrays import Floats, Samples
+from svmlesson._internal.parameters import check_positive, check_whole
+from svmlesson._internal.threads import threads_if_large
 from svmlesson.methods.base import KernelClassifier, all_or_nothing, signs
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import linalg
 from sklearn.base import MultiOutputMixin, RegressorMixin
 
-from svmlesson.arrays import Blocks, Floats, Samples, check_whole
-from svmlesson.machine import one_blas_thread
+from svmlesson._internal.arrays import Blocks, Floats, Samples
+from svmlesson._internal.parameters import check_whole
+from svmlesson._internal.threads import one_blas_thread
 from svmlesson.methods.base import KernelClassifier, KernelMethod, all_or_nothing
 
 

@@ -11,7 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svmlesson.arrays import Floats, check_positive, check_whole
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson.kernels.spelling import as_kernel
 from svmlesson.methods.base import all_or_nothing, signs
 from svmlesson.methods.cholesky import incomplete_cholesky

@@ -7,8 +7,10 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from svmlesson.arrays import Blocks, Floats, Ints, check_whole
-from svmlesson.machine import check_fits_in_memory, threads_if_large
+from svmlesson._internal.arrays import Blocks, Floats, Ints
+from svmlesson._internal.memory import check_fits_in_memory
+from svmlesson._internal.parameters import check_whole
+from svmlesson._internal.threads import threads_if_large
 from svmlesson.methods.base import KernelMethod, all_or_nothing, signs
 from svmlesson.methods.cholesky import Factor, incomplete_cholesky, sharpened
 from svmlesson.methods.eigen import centred_spectrum, wants_lanczos

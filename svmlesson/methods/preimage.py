@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from svmlesson.arrays import Floats, Samples
+from svmlesson._internal.arrays import Floats, Samples, spans
 from svmlesson.kernels import RBF, Kernel, Linear
 from svmlesson.kernels.matrices import weighted_sums
-from svmlesson.machine import spans
 
 
 def preimages(kernel: Kernel, X: Samples, values: Floats, V: Floats, scores: Floats) -> Floats:

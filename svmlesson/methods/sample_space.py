@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Samples, check_positive, check_whole
+from svmlesson._internal.arrays import Floats, Samples
+from svmlesson._internal.memory import check_fits_in_memory
+from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson.kernels.matrices import assemble, check_finite
-from svmlesson.machine import check_fits_in_memory
 from svmlesson.methods.base import KernelClassifier, all_or_nothing
 from svmlesson.methods.eigen import FORGIVEN, positive_part, rounding_level, warn_indefinite
 from svmlesson.solver.checks import is_psd

@@ -7,7 +7,7 @@ from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.plots.plane import arrow, check_labelled, line
 

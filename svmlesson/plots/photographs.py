@@ -5,7 +5,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.datasets import load_sample_images
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 
 HEIGHT, WIDTH, BLOCK = 106, 160, 4
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 
 GRID = 200

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 
 

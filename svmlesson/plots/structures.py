@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import pdist, squareform
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import Graph
 from svmlesson.plots import style
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmlesson.arrays import ALL, Floats, Ints, Samples
+from svmlesson._internal.arrays import ALL, Floats, Ints, Samples
+from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels import Kernel
 from svmlesson.kernels.spelling import Function
-from svmlesson.machine import in_parallel
 from svmlesson.solver.checks import check_gram, is_indefinite, warn_of_shortfall
 from svmlesson.solver.problem import Problem, Solution
 from svmlesson.solver.progress import Progress

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmlesson.arrays import Ints
+from svmlesson._internal.arrays import Ints
 
 
 class RowCache:

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from svmlesson.arrays import Floats
-from svmlesson.machine import compiled
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.compiling import compiled
 from svmlesson.solver.problem import Problem, Solution
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from svmlesson.arrays import Floats, check_positive, check_whole
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson.solver.problem import Solution
 from svmlesson.solver.rows import Rows, StoredRows
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlesson.arrays import Floats, check_positive
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.parameters import check_positive
 from svmlesson.solver.certificate import assess, certify
 from svmlesson.solver.checks import check_gram, check_limits, is_indefinite, warn_of_shortfall
 from svmlesson.solver.problem import Problem, Solution

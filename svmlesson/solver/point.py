@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Index
+from svmlesson._internal.arrays import Floats, Index
 from svmlesson.solver.certificate import certify
 from svmlesson.solver.problem import EPSILON, Problem, Solution
 from svmlesson.solver.rows import Rows

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 
 EPSILON = float(np.finfo(np.float64).eps)
 

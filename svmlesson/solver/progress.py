@@ -5,7 +5,7 @@ import time
 from concurrent.futures import CancelledError
 from typing import Any
 
-from svmlesson.bars import progress_bar
+from svmlesson._internal.bars import progress_bar
 
 PATIENCE = 2.5  # seconds before the bar appears
 

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from svmlesson.arrays import ALL, Blocks, Floats, Index, Ints, Samples
+from svmlesson._internal.arrays import ALL, Blocks, Floats, Index, Ints, Samples, spans
+from svmlesson._internal.compiling import compiled
+from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels import Kernel, Linear
 from svmlesson.kernels.geometry import squared_norms
 from svmlesson.kernels.matrices import assemble, check_finite, weighted_sums
-from svmlesson.machine import compiled, in_parallel, spans
 from svmlesson.solver.cache import RowCache
 
 STRIP = 200_000  # entries

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from svmlesson.arrays import Floats, Ints
-from svmlesson.machine import compiled
+from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.compiling import compiled
 from svmlesson.solver.rows import add_rows, gathered
 from svmlesson.solver.smo import smo
 

@@ -5,8 +5,8 @@ The loops have no branches, so that the compiler can do several entries with one
 
 import numpy as np
 
-from svmlesson.arrays import Floats
-from svmlesson.machine import compiled
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.compiling import compiled
 
 INDEX_BITS = 0xFFFF  # so a block holds at most 65,536 variables
 

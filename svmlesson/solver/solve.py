@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from svmlesson.arrays import ALL, Floats, Index
-from svmlesson.machine import threads_if_large
+from svmlesson._internal.arrays import ALL, Floats, Index
+from svmlesson._internal.threads import threads_if_large
 from svmlesson.solver.certificate import assess, violation_and_intercept
 from svmlesson.solver.interior_point import interior_point
 from svmlesson.solver.point import Point

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmlesson.arrays import ALL, Floats, Index
+from svmlesson._internal.arrays import ALL, Floats, Index
 from svmlesson.solver.problem import Problem
 
 NEWCOMERS = 512  # variables that join in a round

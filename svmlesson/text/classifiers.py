@@ -23,10 +23,11 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import normalize
 from sklearn.tree import DecisionTreeClassifier
 
-from svmlesson.arrays import Floats, Samples
+from svmlesson._internal.arrays import Floats, Samples, spans
+from svmlesson._internal.compiling import F
+from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels import Kernel, Linear
 from svmlesson.kernels.geometry import squared_norms
-from svmlesson.machine import F, in_parallel, spans
 from svmlesson.metrics import as_indicator
 from svmlesson.svm import SVC
 from svmlesson.text.terms import information_gain, presence, tfidf

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
-from svmlesson.arrays import Ints, Samples
+from svmlesson._internal.arrays import Ints, Samples
 from svmlesson.text.terms import tokenise
 
 

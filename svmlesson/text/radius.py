@@ -1,6 +1,6 @@
 """The radius–margin estimate, by which Joachims chose a kernel without a validation set."""
 
-from svmlesson.arrays import Floats, Samples
+from svmlesson._internal.arrays import Floats, Samples
 from svmlesson.svm import SVC
 from svmlesson.theory import enclosing_ball
 

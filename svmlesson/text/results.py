@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.metrics import sign_test, top_hits
 from svmlesson.text.corpus import Corpus, select
 from svmlesson.text.published import DUMAIS

@@ -10,8 +10,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from svmlesson.arrays import Floats, check_positive
-from svmlesson.bars import progress_bar
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.bars import progress_bar
+from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels import RBF, Kernel, Polynomial
 from svmlesson.svm import SVC
 from svmlesson.text import classifiers as c

@@ -10,7 +10,7 @@ from scipy.special import entr
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
 from Stemmer import Stemmer
 
-from svmlesson.arrays import Floats, Samples
+from svmlesson._internal.arrays import Floats, Samples
 from svmlesson.metrics import as_indicator
 
 STOP_WORDS = ENGLISH_STOP_WORDS - {"interest"}  # in financial news it is a subject, and a topic's name

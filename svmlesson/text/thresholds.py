@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import precision_recall_curve
 
-from svmlesson.arrays import Floats, Samples
+from svmlesson._internal.arrays import Floats, Samples
 from svmlesson.text.classifiers import Classifier, score
 
 FOLDS = 3

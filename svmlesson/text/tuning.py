@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.text.classifiers import Classifier, on_tfidf, score, svm
 from svmlesson.text.corpus import Corpus
 from svmlesson.text.published import JOACHIMS, YANG_LIU

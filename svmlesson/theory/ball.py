@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.solver.checks import check_gram, is_indefinite, warn_of_shortfall
 from svmlesson.solver.problem import Problem
 from svmlesson.solver.progress import Progress

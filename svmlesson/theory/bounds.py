@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from svmlesson.arrays import check_positive, check_whole
+from svmlesson._internal.parameters import check_positive, check_whole
 
 
 def gaussian_risk(w: ArrayLike, b: float, mu: ArrayLike) -> float:

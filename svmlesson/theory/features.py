@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from svmlesson.arrays import Floats, check_positive, check_whole
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.parameters import check_positive, check_whole
 
 MOST_NUMBERS = 10**8  # 800 MB
 HIGHEST_DEGREE = 200

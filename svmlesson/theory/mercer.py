@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlesson.arrays import Floats, column_and_row
+from svmlesson._internal.arrays import Floats, column_and_row
 
 GramFunction = Callable[[Floats, Floats], Floats]
 

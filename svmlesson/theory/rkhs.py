@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlesson.arrays import Floats, check_positive, column_and_row
-from svmlesson.machine import check_fits_in_memory
+from svmlesson._internal.arrays import Floats, column_and_row
+from svmlesson._internal.memory import check_fits_in_memory
+from svmlesson._internal.parameters import check_positive
 from svmlesson.theory.mercer import GramFunction
 
 

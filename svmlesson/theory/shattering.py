@@ -9,7 +9,8 @@ from scipy.linalg import orth
 from scipy.optimize import linprog
 from sklearn.utils import check_array
 
-from svmlesson.arrays import Floats, Ints, check_whole
+from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.parameters import check_whole
 
 MOST_POINTS = 14
 """Each further point doubles the work, so larger sets are refused."""

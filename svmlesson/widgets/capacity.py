@@ -9,7 +9,7 @@ from matplotlib.patches import Circle
 from scipy.special import ndtr
 
 from svmlesson import SVC, datasets, plots
-from svmlesson.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats, Ints
 from svmlesson.plots import margins, style
 from svmlesson.theory.ball import enclosing_ball
 from svmlesson.theory.bounds import vc_confidence

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from sklearn.datasets import load_digits
 
 from svmlesson import datasets
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import RBF
 from svmlesson.methods import KernelPCA
 from svmlesson.plots import style

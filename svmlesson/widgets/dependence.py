@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import RBF
 from svmlesson.methods import KernelCCA, KernelICA
 from svmlesson.plots import style

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
 from svmlesson import SVC, datasets, plots, smo_steps
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import margins, style
 from svmlesson.widgets import Frame, LiveFigure, controls
 

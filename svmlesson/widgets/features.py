@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle
 
 from svmlesson import datasets, plots
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.theory.features import gaussian_features
 from svmlesson.widgets import Frame, LiveFigure, controls

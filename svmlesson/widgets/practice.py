@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.preprocessing import StandardScaler, label_binarize, scale
 
 from svmlesson import SVC, SVR, c_path, datasets, plots
-from svmlesson.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats, Ints
 from svmlesson.kernels import RBF
 from svmlesson.plots import style
 from svmlesson.widgets import Frame, LiveFigure, controls

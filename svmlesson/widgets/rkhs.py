@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlesson import datasets
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import RBF
 from svmlesson.plots import style
 from svmlesson.plots.curves import scatter_birds

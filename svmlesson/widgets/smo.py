@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from svmlesson import datasets, plots, smo_steps
-from svmlesson.arrays import check_positive
+from svmlesson._internal.parameters import check_positive
 from svmlesson.plots import style
 from svmlesson.plots.smo import pair_in_box
 from svmlesson.solver.problem import Problem

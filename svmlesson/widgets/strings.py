@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import PowerNorm
 
 from svmlesson import SVC
-from svmlesson.arrays import Ints
+from svmlesson._internal.arrays import Ints
 from svmlesson.datasets.structured import load_splice
 from svmlesson.kernels import Normalised, Spectrum, Subsequence
 from svmlesson.plots import style

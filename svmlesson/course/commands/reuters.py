@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from svmlesson._internal.arrays import spans
 from svmlesson.course.errors import CommandError
 from svmlesson.datasets.reuters import load_reuters
 from svmlesson.datasets.reuters21578 import fetch_reuters21578
-from svmlesson.machine import spans
 from svmlesson.text import Corpus, Study, best_setting, cross_validate, dumais, joachims, tuned, yang_liu
 
 STUDIES = ("dumais", "joachims", "yang-liu", "tuned")

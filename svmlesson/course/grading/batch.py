@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from queue import LifoQueue
 
-from svmlesson.bars import progress_bar
+from svmlesson._internal.bars import progress_bar
 from svmlesson.course.errors import CommandError
 from svmlesson.course.grading.marking import Marks, mark
 from svmlesson.course.grading.runner import Limits, OutOfTime, Runner, make_runner

@@ -16,7 +16,7 @@ from tornado import httpserver, ioloop, web
 from voila.app import Voila
 from voila.utils import get_page_config
 
-from svmlesson.bars import progress_bar
+from svmlesson._internal.bars import progress_bar
 from svmlesson.course.browser import open_in_browser
 from svmlesson.course.errors import CommandError
 from svmlesson.course.loopback import bind

@@ -6,7 +6,7 @@ import contourpy
 import numpy as np
 import traitlets
 
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.widgets.exploring.scene import Scene
 from svmlesson.widgets.live import Frame

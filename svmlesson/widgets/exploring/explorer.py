@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from svmlesson.arrays import Floats, check_positive
+from svmlesson._internal.arrays import Floats
+from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels import RBF, Kernel, Linear, Polynomial
 from svmlesson.widgets.controls import choice, int_slider, log_slider
 from svmlesson.widgets.exploring.canvas import Canvas, frame_message, scene_message

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svmlesson import SVC
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import RBF, Kernel, Linear
 from svmlesson.widgets.exploring.scene import Scene
 from svmlesson.widgets.live import Frame, NoSolution

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from svmlesson.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats, Ints
 from svmlesson.widgets.exploring.tables import Table
 
 ASPECT = 1.5

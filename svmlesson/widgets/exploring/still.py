@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from svmlesson import plots
-from svmlesson.arrays import Floats
+from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.widgets.blitting import Blitter
 from svmlesson.widgets.exploring.canvas import ring_sizes

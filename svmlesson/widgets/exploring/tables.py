@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_iris
 
 from svmlesson import datasets
-from svmlesson.arrays import Ints
+from svmlesson._internal.arrays import Ints
 from svmlesson.plots import style
 
 MOST_CLASSES, MOST_COLUMNS = 100, 2000

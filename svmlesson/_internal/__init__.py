@@ -1,0 +1,1 @@
+"""What the library needs from Python and the computer. There is no mathematics here."""
