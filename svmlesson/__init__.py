@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmlesson.path import c_path
-    from svmlesson.solver.checks import IndefiniteKernelWarning
+    from svmlesson.estimators.path import c_path
+    from svmlesson.kernels.gram import IndefiniteKernelWarning
     from svmlesson.solver.dual import smo_steps, solve_dual
     from svmlesson.svm import SVC
     from svmlesson.svr import SVR
@@ -13,13 +13,22 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = ["SVC", "SVR", "IndefiniteKernelWarning", "c_path", "smo_steps", "solve_dual"]
 
+_MODULES = {
+    "SVC": "svm",
+    "SVR": "svr",
+    "IndefiniteKernelWarning": "kernels.gram",
+    "c_path": "estimators.path",
+    "smo_steps": "solver.dual",
+    "solve_dual": "solver.dual",
+}
+
 
 def __getattr__(name: str) -> Any:
-    """Import the solver on first use, so that the commands need not wait for scikit-learn and Numba."""
-    if name in (*__all__, "kernels", "solver"):
-        for home in ("path", "solver.checks", "solver.dual", "svm", "svr"):
-            names = vars(import_module(f"svmlesson.{home}"))
-            globals().update({public: names[public] for public in __all__ if public in names})
+    """Import on first use, so that the commands and the data need not wait for scikit-learn and Numba."""
+    if name in _MODULES:
+        return getattr(import_module(f"svmlesson.{_MODULES[name]}"), name)
+    if name in ("kernels", "solver"):
+        import_module("svmlesson.solver.dual")  # it loads both, with their modules
         return globals()[name]
     raise AttributeError(f"module 'svmlesson' has no attribute {name!r}")
 

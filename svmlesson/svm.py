@@ -1,18 +1,26 @@
-"""The support vector classifier."""
+"""The support vector classifier. To read the library, start at `SVC.fit`."""
 
 import math
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
-from svmlesson._internal.arrays import Floats, Ints, Samples, spans
-from svmlesson.estimator import SupportVectorMachine
-from svmlesson.one_versus_one import pair_scores, pairs, row_against, vote
-from svmlesson.solver.batch import Task
+from svmlesson._internal.arrays import Floats, Samples, spans
+from svmlesson._internal.parameters import check_positive
+from svmlesson.estimators import multiclass
+from svmlesson.estimators.batch import solve_each
+from svmlesson.estimators.problems import Problems
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.estimators.support_vectors import SupportVectorMachine
+from svmlesson.estimators.targets import number_classes, read_indicators
+from svmlesson.estimators.training import TrainingSet
 from svmlesson.solver.problem import Problem, Solution
-from svmlesson.targets import check_targets, class_factors, encode_classes
+from svmlesson.solver.solve import solve
+from svmlesson.solver.stopping import StoppingRule
+
+VOTES_AT_ONCE = 4_000_000  # samples × pairs of classes; it bounds the memory of a prediction
 
 
 class SVC(ClassifierMixin, SupportVectorMachine):
@@ -78,104 +86,122 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         cache_size: float = 400,
         class_weight: dict[Any, float] | str | None = None,
     ) -> None:
-        self.C, self.kernel, self.degree, self.gamma, self.coef0 = C, kernel, degree, gamma, coef0
-        self.tol, self.max_iter, self.cache_size, self.class_weight = tol, max_iter, cache_size, class_weight
+        self.C = C
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.tol = tol
+        self.max_iter = max_iter
+        self.cache_size = cache_size
+        self.class_weight = class_weight
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train the model.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (n, d), or a list of n samples
+            With ``kernel="precomputed"``, the Gram matrix, of shape (n, n).
+        y : array of shape (n,), or 0/1 matrix of shape (n, labels)
+            The classes, under any names.
+        sample_weight : array of shape (n,), optional
+            A factor on C for each sample. A weight of 0 leaves the sample out.
+        """
+        # 1. Check the input.
+        training = self._check_input(X, y, sample_weight)
+
+        # 2. Pose the dual. Two classes give one problem, and more give several.
+        problems = self._pose(training, self.C)
+
+        # 3. Make the rows of the Gram matrix K. Those of a large one are computed only when needed.
+        rows = self._make_rows(training)
+
+        # 4. Solve.
+        with StoppingRule(self.tol, self.max_iter, len(problems)) as stop:
+            if len(problems) == 1:
+                solutions = [solve(rows, problems[0], stop)]
+            else:
+                solutions = solve_each(rows, problems, stop)
+        self._warn_unless_optimal(rows, problems, solutions, stop)
+
+        # 5. Keep the support vectors.
+        self._keep_support_vectors(training, problems, solutions)
+        return self
+
+    def _pose(self, training: TrainingSet, C: float) -> Problems:
+        if self._multilabel:
+            return multiclass.one_versus_rest(training.y, C, training.weights, self.class_weight)
+        if self._is_one_versus_one:
+            return multiclass.one_versus_one(training.y, C * training.weights)
+        y = 2.0 * training.y - 1  # the classes 0 and 1 become the labels −1 and +1
+        return Problems.of_one(Problem.classification(y, C * training.weights))
+
+    def _keep_support_vectors(
+        self, training: TrainingSet, problems: Problems, solutions: list[Solution]
+    ) -> None:
+        super()._keep_support_vectors(training, problems, solutions)
+        if not self._multilabel:
+            self._support_classes = training.spread(training.y)[self.support_].astype(np.intp)
+            self.n_support_ = np.bincount(self._support_classes, minlength=len(self.classes_))
+        if len(solutions) == 1:
+            (solution,) = solutions
+            self.alpha_ = training.spread(solution.alpha)
+            self.C_ = training.spread(self.C * training.weights)
+            # ρ = 2/‖w‖
+            self.margin_ = 2 / math.sqrt(solution.w_squared) if solution.w_squared > 0 else math.inf
 
     def decision_function(self, X: Any) -> Floats:
         """f(x) of shape (n,) for two classes; otherwise a column for each class's votes or each label's f."""
-        X = self._check_samples(X)
-        if self._votes:
-            batches = spans(X.shape[0], max(1, 2**22 // len(self._b)))
-            return np.concatenate([vote(self._scores(X[batch]), len(self.classes_)) for batch in batches])
-        return self._scores(X) if self._multilabel else self._scores(X)[:, 0]
+        X = self._check_new_samples(X)
+        if self._multilabel:
+            return self._f(X)
+        if self._is_one_versus_one:
+            batches = spans(X.shape[0], max(1, VOTES_AT_ONCE // len(self._b)))
+            return np.concatenate([multiclass.vote(self._f(X[rows]), len(self.classes_)) for rows in batches])
+        return self._f(X)[:, 0]
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each sample, or its row of 0/1 labels. A score of exactly 0 counts as positive."""
         scores = self.decision_function(X)
         if self._multilabel:
             return (scores >= 0).astype(self._label_type)
-        return self.classes_[scores.argmax(axis=1) if self._votes else (scores >= 0).astype(int)]
+        if self._is_one_versus_one:
+            return self.classes_[scores.argmax(axis=1)]
+        return self.classes_[(scores >= 0).astype(int)]
 
-    def _pose(self, y: Any, weights: Floats) -> tuple[Ints, list[Task]]:
-        y = check_targets(y, len(weights))
-        self._multilabel, self._votes, self._label_type = y.ndim == 2, False, y.dtype
+    def _check_C(self, C: float) -> None:
+        check_positive("C", C, infinite=True)
+
+    def _read_targets(self, given: TrainingSet) -> TrainingSet:
+        """Number the classes from 0, apply their weights, and leave out the samples of weight 0."""
+        self._label_type = given.y.dtype
+        self._multilabel = given.y.ndim == 2
         if self._multilabel:
-            return self._pose_one_versus_rest(y, weights)
-        classes, codes = encode_classes(y)
-        weights = weights * class_factors(self.class_weight, classes, codes, weights)[codes]
-        used = np.flatnonzero(weights)
-        present = np.bincount(codes[used], minlength=len(classes)) > 0
-        self.classes_, self._codes = classes[present], (np.cumsum(present) - 1)[codes[used]]
-        if len(self.classes_) < 2:
-            raise ValueError(
-                "y holds only one class (among rows of non-zero weight). Give samples of at least two."
+            self.classes_ = np.arange(given.y.shape[1])
+            given = given._replace(y=read_indicators(given.y))
+        else:
+            self.classes_, y, weights = number_classes(given.y, given.weights, self.class_weight)
+            given = given._replace(y=y, weights=weights)
+        self._is_one_versus_one = not self._multilabel and len(self.classes_) > 2
+
+        used = np.flatnonzero(given.weights)
+        if self._is_one_versus_one and not self._is_precomputed:
+            used = used[np.argsort(given.y[used], kind="stable")]  # then a pair's part of K is quick to read
+        return given.take(used, is_gram=self._is_precomputed)
+
+    def _expand(self, X: Samples, centres: Samples) -> Floats:
+        if self._is_one_versus_one:
+            return multiclass.pair_expansions(
+                self.kernel_, X, centres, self.dual_coef_, self._support_classes
             )
-        self._votes = len(self.classes_) > 2
-        if self._votes:
-            return self._pose_one_versus_one(used, weights)
-        problem = Problem.classification(2.0 * self._codes - 1, weights[used])
-        return used, [Task(np.arange(len(used)), problem)]
+        return super()._expand(X, centres)
 
-    def _pose_one_versus_one(self, used: Ints, weights: Floats) -> tuple[Ints, list[Task]]:
-        order = np.argsort(self._codes, kind="stable")  # class by class, a pair's part of K is quick to copy
-        used, self._codes = used[order], self._codes[order]
-        members = np.split(np.arange(len(used)), np.cumsum(np.bincount(self._codes))[:-1])
-        tasks, weights = [], weights[used]
-        for a, b in pairs(len(members)):
-            samples = np.concatenate([members[a], members[b]])
-            signs = np.where(self._codes[samples] == b, 1.0, -1.0)
-            tasks.append(Task(samples, Problem.classification(signs, weights[samples])))
-        return used, tasks
-
-    def _pose_one_versus_rest(self, Y: np.ndarray, weights: Floats) -> tuple[Ints, list[Task]]:
-        if not ((Y == 0) | (Y == 1)).all():
-            raise ValueError(
-                "A y with several columns must hold only 0 and 1. Use MultiLabelBinarizer to make one."
-            )
-        self.classes_, used = np.arange(Y.shape[1]), np.flatnonzero(weights)
-        tasks, weights, samples = [], weights[used], np.arange(len(used))
-        for codes in Y[used].T.astype(np.intp):
-            factors = class_factors(self.class_weight, np.arange(2), codes, weights)
-            if not factors.all():
-                raise ValueError(
-                    "With several labels, a class weight of 0 leaves one class. Use weights above 0."
-                )
-            tasks.append(Task(samples, Problem.classification(2.0 * codes - 1, weights * factors[codes])))
-        return used, tasks
-
-    def _coefficients(self, tasks: list[Task], solutions: list[Solution], n: int) -> Floats:
-        if not self._votes:
-            return super()._coefficients(tasks, solutions, n)
-        packed = np.zeros((len(self.classes_) - 1, n))
-        for (a, b), task, solution in zip(pairs(len(self.classes_)), tasks, solutions, strict=True):
-            packed[row_against(self._codes[task.samples], a, b), task.samples] = solution.c
-        return packed
-
-    def _adopt(self, X: Samples, used: Ints, tasks: list[Task], solutions: list[Solution]) -> None:
-        super()._adopt(X, used, tasks, solutions)
-        if not self._multilabel:
-            self._codes = np.bincount(used, self._codes)[self.support_].astype(np.intp)
-            self.n_support_ = np.bincount(self._codes, minlength=len(self.classes_))
-        if len(solutions) == 1:
-            self.alpha_ = np.bincount(used, solutions[0].alpha, X.shape[0])
-            box = tasks[0].problem
-            self.C_ = np.bincount(used, self.C * (box.upper - box.lower), X.shape[0])
-            self.margin_ = 2 / math.sqrt(solutions[0].w_squared) if solutions[0].w_squared > 0 else math.inf
-
-    def _scores(self, X: Samples) -> Floats:
-        if not self._votes:
-            return super()._scores(X)
-        members = [np.flatnonzero(self._codes == a) for a in range(len(self.classes_))]
-        return pair_scores(self._expansions(X, members)) + self._b
-
-    def _by_problem(self) -> Floats:
-        if not self._votes:
-            return self.dual_coef_
-        codes, columns = self._codes, np.arange(len(self._codes))
-        return np.array([
-            self.dual_coef_[row_against(codes, a, b), columns] * ((codes == a) | (codes == b))
-            for a, b in pairs(len(self.classes_))
-        ])  # fmt: skip
+    def _coef_by_problem(self) -> Floats:
+        if self._is_one_versus_one:
+            return multiclass.coef_by_pair(self.dual_coef_, self._support_classes)
+        return self.dual_coef_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,23 +1,36 @@
 """Support vector regression."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from svmlesson._internal.arrays import Floats, Ints
+from svmlesson._internal.arrays import Floats
 from svmlesson._internal.parameters import check_positive
-from svmlesson.estimator import SupportVectorMachine
-from svmlesson.solver.batch import Task
-from svmlesson.solver.problem import Problem
-from svmlesson.targets import check_targets
+from svmlesson.estimators.problems import Problems
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.estimators.support_vectors import SupportVectorMachine
+from svmlesson.estimators.targets import read_numbers
+from svmlesson.estimators.training import TrainingSet
+from svmlesson.solver.engineering.repeated_rows import RepeatedRows
+from svmlesson.solver.problem import Problem, Solution
+from svmlesson.solver.solve import solve
+from svmlesson.solver.stopping import StoppingRule
 
 
 class SVR(RegressorMixin, SupportVectorMachine):
     """Minimise ½‖w‖² + C Σ (|y_i − f(x_i)| − ε)₊, with the solver and the certificate of `SVC`.
 
-    `epsilon` is the half width ε of the tube inside which errors cost nothing, and C must be finite.
-    The other parameters, and the attributes that do not speak of classes, are those of `SVC`.
+    Its attributes are those of `SVC` that do not speak of classes.
+
+    Parameters
+    ----------
+    C : float
+        The price of a unit of error outside the tube. It must be finite.
+    epsilon : float
+        The half width ε of the tube inside which errors cost nothing, in the targets' unit.
+    kernel, degree, gamma, coef0, tol, max_iter, cache_size
+        As in `SVC`.
 
     Examples
     --------
@@ -39,30 +52,51 @@ class SVR(RegressorMixin, SupportVectorMachine):
         max_iter: int = -1,
         cache_size: float = 400,
     ) -> None:
-        self.C, self.kernel, self.degree, self.gamma, self.coef0 = C, kernel, degree, gamma, coef0
-        self.epsilon, self.tol, self.max_iter, self.cache_size = epsilon, tol, max_iter, cache_size
+        self.C = C
+        self.kernel = kernel
+        self.epsilon = epsilon
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.tol = tol
+        self.max_iter = max_iter
+        self.cache_size = cache_size
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train the model on targets y of shape (n,). The arguments and steps are those of `SVC.fit`."""
+        training = self._check_input(X, y, sample_weight)
+        problems = self._pose(training, self.C)
+        rows = self._make_rows(training)
+        with StoppingRule(self.tol, self.max_iter) as stop:
+            solutions = [solve(RepeatedRows(rows, problems.samples), problems[0], stop)]
+        self._warn_unless_optimal(rows, problems, solutions, stop)
+        self._keep_support_vectors(training, problems, solutions)
+        return self
+
+    def _pose(self, training: TrainingSet, C: float) -> Problems:
+        problem = Problem.regression(training.y, C * training.weights, self.epsilon)
+        return Problems.of_one(problem, samples=np.tile(np.arange(len(training.y)), 2))
+
+    def _keep_support_vectors(
+        self, training: TrainingSet, problems: Problems, solutions: list[Solution]
+    ) -> None:
+        super()._keep_support_vectors(training, problems, solutions)
+        self._b += self._level
 
     def predict(self, X: Any) -> Floats:
         """f(x) for each sample."""
-        return self._scores(self._check_samples(X))[:, 0]
+        return self._f(self._check_new_samples(X))[:, 0]
 
     def _check_C(self, C: float) -> None:
         check_positive("C", C)
 
-    def _pose(self, y: Any, weights: Floats) -> tuple[Ints, list[Task]]:
+    def _read_targets(self, given: TrainingSet) -> TrainingSet:
+        """Leave out the samples of weight 0, and measure the targets from their median."""
         check_positive("epsilon", self.epsilon, zero=True)
-        y = check_targets(y, len(weights))
-        if y.ndim != 1:
+        if given.y.ndim != 1:
             raise ValueError("SVR predicts one number, so y must have one column. See MultiOutputRegressor.")
-        try:
-            y = check_targets(y.astype(np.float64), len(y))
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"SVR needs numbers as targets ({error}). To predict classes use SVC.") from None
-        used = np.flatnonzero(weights)
-        self._level = float(np.median(y[used]))  # only b depends on it, and a large one would cost digits
-        problem = Problem.regression(y[used] - self._level, weights[used], self.epsilon)
-        return used, [Task(np.tile(np.arange(len(used)), 2), problem)]
-
-    def _adopt(self, *solved: Any) -> None:
-        super()._adopt(*solved)
-        self._b += self._level
+        given = given._replace(y=read_numbers(given.y, self))
+        training = given.take(np.flatnonzero(given.weights), is_gram=self._is_precomputed)
+        self._level = float(np.median(training.y))  # only b depends on it, and a large one would cost digits
+        return training._replace(y=training.y - self._level)

@@ -1,5 +1,6 @@
 """How the library behaves as part of a process: imports, Ctrl-C, forks and read-only installs."""
 
+import contextlib
 import os
 import re
 import signal
@@ -11,9 +12,8 @@ import time
 import pytest
 from threadpoolctl import ThreadpoolController
 
-from svmlesson._internal import threads
+from svmlesson._internal import progress, threads
 from svmlesson._internal.bars import progress_bar
-from svmlesson.solver import progress
 
 DATA = """
 import numpy as np
@@ -98,7 +98,7 @@ def test_all_cores_are_used_where_blas_cannot_be_seen(monkeypatch, limits, expec
 
 def test_a_log_gets_a_long_fits_first_and_last_state(monkeypatch, capsys):
     monkeypatch.setattr(progress, "PATIENCE", 0)
-    with progress.Progress() as fit:
+    with contextlib.closing(progress.Progress()) as fit:
         for steps in range(1, 8):
             fit.report(steps, 0.5)
             time.sleep(0.1)

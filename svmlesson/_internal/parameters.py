@@ -18,6 +18,12 @@ def check_positive(name: str, value: object, *, zero: bool = False, infinite: bo
     raise ValueError(f"{name} must be {kind} {bound}, not {value!r}.")
 
 
+def check_finite_number(name: str, value: object) -> None:
+    """Refuse a parameter that is not a finite number."""
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}.")
+
+
 def check_whole(name: str, value: object, least: int = 1) -> None:
     """Refuse a parameter that is not a whole number of at least `least`."""
     if not isinstance(value, int | np.integer) or isinstance(value, bool) or value < least:

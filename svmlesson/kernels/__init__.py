@@ -1,5 +1,8 @@
 """Kernels: objects that turn samples into Gram matrices."""
 
+import sys
+
+from svmlesson.kernels import given
 from svmlesson.kernels.base import Kernel
 from svmlesson.kernels.graphs import Graph, RandomWalk
 from svmlesson.kernels.models import TOP, Fisher
@@ -7,6 +10,8 @@ from svmlesson.kernels.normalised import Normalised
 from svmlesson.kernels.strings import Spectrum, Subsequence
 from svmlesson.kernels.trees import SubsetTree, parse_tree, python_tree
 from svmlesson.kernels.vectors import RBF, Linear, Polynomial, Sigmoid
+
+sys.modules[f"{__name__}.spelling"] = given  # where the pickles of version 0.1.0 look for Function
 
 __all__ = [
     "RBF",

@@ -1,6 +1,6 @@
 """What every kernel can do, and the sums, products and multiples of kernels."""
 
-import math
+import copy
 from numbers import Real
 from typing import Any
 
@@ -12,11 +12,17 @@ from svmlesson._internal.arrays import Blocks, Floats, Samples, spans
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels.geometry import middle
-from svmlesson.kernels.matrices import assemble, check_finite, check_objects, check_vectors
+from svmlesson.kernels.gram import check_finite
+from svmlesson.kernels.samples import check_objects, check_vectors
+from svmlesson.kernels.tiles import assemble
+
+DIAGONAL_TILE = 32  # a tile computes this many entries for each one kept, and a smaller one costs more calls
 
 
 class Kernel(BaseEstimator):
     """A function k(x, z). Call it for a Gram matrix; a subclass need only write `blocks`.
+
+    Sums, products and positive multiples of kernels are kernels.
 
     Examples
     --------
@@ -51,7 +57,10 @@ class Kernel(BaseEstimator):
         return middle(X) if self.origin_free and not self.shift_invariant else None
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
-        """Prepare checked samples once, and return a function for any part of k(X, Z)."""
+        """The matrix k(X, Z) of checked samples, as a function: (rows, columns) → that part of it.
+
+        A solver needs few of the entries, so none is computed until it is asked for.
+        """
         raise NotImplementedError
 
     def __call__(self, X: Any, Z: Any = None) -> Floats:
@@ -71,17 +80,17 @@ class Kernel(BaseEstimator):
 
     def fitted_to(self, X: Samples, weights: Floats | None = None) -> "Kernel":
         """Check the parameters, and return the kernel with those left open set from training samples."""
-        return self
+        self._check_parameters()  # again, since set_params goes round __init__
+        return copy.copy(self)
 
     def diagonal(self, X: Any) -> Floats:
         """k(x_i, x_i) for each sample, without the whole Gram matrix."""
         X = self.check(X)
         blocks = self.fitted_to(X).blocks(X, X)
-        return np.concatenate([blocks(span, span).diagonal() for span in spans(X.shape[0], 32)])
+        return np.concatenate([blocks(span, span).diagonal() for span in spans(X.shape[0], DIAGONAL_TILE)])
 
-    def magnitude(self, X: Samples) -> float:
-        """An entry of k(X, X) is off by about this many rounding units. Infinite rules out float32."""
-        return math.inf
+    def _check_parameters(self) -> None:
+        pass
 
     def __add__(self, other: "Kernel") -> "Kernel":
         return Sum(self, other) if isinstance(other, Kernel) else NotImplemented
@@ -100,7 +109,8 @@ class _Pair(Kernel):
     combine: np.ufunc
 
     def __init__(self, left: Kernel, right: Kernel) -> None:
-        self.left, self.right = left, right
+        self.left = left
+        self.right = right
         if left.on_vectors != right.on_vectors:
             raise ValueError(f"{left} and {right} take different kinds of sample. Combine like with like.")
 
@@ -123,11 +133,9 @@ class _Pair(Kernel):
         return type(self)(self.left.fitted_to(X, weights), self.right.fitted_to(X, weights))
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
-        left, right = self.left.blocks(X, Z, dtype), self.right.blocks(X, Z, dtype)
+        left = self.left.blocks(X, Z, dtype)
+        right = self.right.blocks(X, Z, dtype)
         return lambda rows, columns: self.combine(left(rows, columns), right(rows, columns))
-
-    def magnitude(self, X: Samples) -> float:
-        return float(self.combine(self.left.magnitude(X), self.right.magnitude(X)))
 
 
 class Sum(_Pair):
@@ -167,7 +175,8 @@ class Multiple(Derived):
     """``factor * kernel``, for a positive factor."""
 
     def __init__(self, factor: float, kernel: Kernel) -> None:
-        self.factor, self.kernel = factor, kernel
+        self.factor = factor
+        self.kernel = kernel
         check_positive("A kernel's factor", factor)
 
     @property
@@ -184,6 +193,3 @@ class Multiple(Derived):
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
         inner = self.kernel.blocks(X, Z, dtype)
         return lambda rows, columns: float(self.factor) * inner(rows, columns)
-
-    def magnitude(self, X: Samples) -> float:
-        return self.factor * self.kernel.magnitude(X)

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from svmlesson._internal.arrays import Blocks, Floats, Samples
 from svmlesson.kernels.base import Kernel
-from svmlesson.kernels.geometry import inner_products
-from svmlesson.kernels.matrices import check_objects
+from svmlesson.kernels.products import inner_products
+from svmlesson.kernels.samples import check_objects
 
 
 class _FromModel(Kernel):

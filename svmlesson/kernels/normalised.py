@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from svmlesson._internal.arrays import Blocks, Floats, Index, Samples
 from svmlesson.kernels.base import Derived, Kernel
-from svmlesson.kernels.matrices import check_finite
+from svmlesson.kernels.gram import check_finite
 
 
 class Normalised(Derived):

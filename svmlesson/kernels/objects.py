@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from svmlesson._internal.arrays import Blocks, Floats, Index, Ints, Samples
 from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels.base import Kernel
-from svmlesson.kernels.matrices import check_objects
+from svmlesson.kernels.samples import check_objects
 
 Row: TypeAlias = Callable[[int, Ints], Floats]
 """``row(i, others)`` is the kernel between sample i and each of the other samples."""

@@ -10,8 +10,9 @@ from scipy import sparse
 from svmlesson._internal.arrays import Blocks, Floats, Ints, Samples
 from svmlesson._internal.compiling import compiled
 from svmlesson._internal.parameters import check_whole
-from svmlesson.kernels.geometry import inner_products, squared_norms
+from svmlesson.kernels.geometry import squared_norms
 from svmlesson.kernels.objects import ObjectKernel, Row, check_decay, numbered
+from svmlesson.kernels.products import inner_products
 
 BATCH = 64  # strings that are compared with one string side by side
 

@@ -1,4 +1,4 @@
-"""The four classic kernels on vectors."""
+"""The four classic kernels on vectors. Each one's formula is in its `blocks`."""
 
 import math
 from numbers import Real
@@ -6,31 +6,44 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
-from scipy import sparse
 
-from svmlesson._internal.arrays import Blocks, Floats, Index, Samples, spans
-from svmlesson._internal.parameters import check_positive
+from svmlesson._internal.arrays import Blocks, Floats, Samples
+from svmlesson._internal.parameters import check_finite_number, check_positive
 from svmlesson.kernels.base import Kernel
-from svmlesson.kernels.geometry import inner_products, middle, shifted, squared_norms, total_variance
-from svmlesson.kernels.matrices import check_finite
+from svmlesson.kernels.distances import squared_distances
+from svmlesson.kernels.geometry import total_variance
+from svmlesson.kernels.gram import check_finite
+from svmlesson.kernels.products import inner_products
+from svmlesson.kernels.tiles import entrywise, power
 
 
 class Linear(Kernel):
-    """k(x, z) = xᵀz."""
+    """k(x, z) = xᵀz. It has no parameters.
 
-    @property
-    def origin_free(self) -> bool:
-        return True
+    Examples
+    --------
+    >>> Linear()([[1, 2]], [[3, 4]])
+    array([[11.]])
+    """
+
+    origin_free = True
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
+        # xᵀz
         return inner_products(X, Z, dtype)
-
-    def magnitude(self, X: Samples) -> float:
-        return float(squared_norms(X).max())
 
 
 class Polynomial(Kernel):
-    """k(x, z) = (scale · xᵀz + offset)^degree. It is PSD when the offset is not negative.
+    """k(x, z) = (scale · xᵀz + offset)^degree.
+
+    Parameters
+    ----------
+    degree : int
+        The highest degree of the monomials in φ.
+    offset : float
+        It weighs the lower degrees. The kernel is PSD when it is not negative.
+    scale : float
+        A positive factor on xᵀz.
 
     Examples
     --------
@@ -39,10 +52,14 @@ class Polynomial(Kernel):
     """
 
     def __init__(self, degree: int = 3, offset: float = 1.0, scale: float = 1.0) -> None:
-        self.degree, self.offset, self.scale = degree, offset, scale
-        _check_affine(scale, offset)
-        if not isinstance(degree, Real) or degree < 1 or degree % 1 != 0:
-            raise ValueError(f"degree must be a whole number of 1 or more, not {degree!r}.")
+        self.degree = degree
+        self.offset = offset
+        self.scale = scale
+        self._check_parameters()
+
+    def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
+        # (scale · xᵀz + offset)^degree
+        return power(inner_products(X, Z, dtype, self.scale, self.offset), self.degree)
 
     @property
     def always_psd(self) -> bool:
@@ -52,30 +69,19 @@ class Polynomial(Kernel):
     def origin_free(self) -> bool:
         return self.degree == 1
 
-    def fitted_to(self, X: Samples, weights: Floats | None = None) -> Kernel:
-        return Polynomial(self.degree, self.offset, self.scale)
-
-    def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
-        affine = inner_products(X, Z, dtype, self.scale, self.offset)
-
-        def block(rows: Index, columns: Index) -> Floats:
-            K = base = affine(rows, columns)
-            for bit in f"{int(self.degree):b}"[1:]:  # repeated squaring is far quicker than np.power
-                K = K * K
-                if bit == "1":
-                    K *= base
-            return K
-
-        return block
-
-    def magnitude(self, X: Samples) -> float:
-        return float(self.degree * (self.scale * squared_norms(X).max() + abs(self.offset)) ** self.degree)
+    def _check_parameters(self) -> None:
+        _check_scale_and_offset(self.scale, self.offset)
+        if not isinstance(self.degree, Real) or self.degree < 1 or self.degree % 1 != 0:
+            raise ValueError(f"degree must be a whole number of 1 or more, not {self.degree!r}.")
 
 
 class RBF(Kernel):
     """The Gaussian kernel, k(x, z) = exp(−‖x − z‖²/(2σ²)) = exp(−γ‖x − z‖²).
 
-    With no `sigma`, γ = 1/Σ_j Var(x_j) over the training samples, which in ``k(X, Z)`` are Z.
+    Parameters
+    ----------
+    sigma : float, optional
+        The width σ. By default γ = 1/Σ_j Var(x_j), over the training samples, which in ``k(X, Z)`` are Z.
 
     Examples
     --------
@@ -83,16 +89,19 @@ class RBF(Kernel):
     array([[1.    , 0.6065]])
     """
 
+    shift_invariant = True
+
     def __init__(self, sigma: float | None = None) -> None:
         self.sigma = sigma
-        if sigma is not None:
-            check_positive("sigma", sigma)
+        self._check_parameters()
 
-    @classmethod
-    def from_gamma(cls, gamma: float) -> "RBF":
-        """The same kernel, named by γ = 1/(2σ²)."""
-        check_positive("gamma", gamma)
-        return cls(math.sqrt(0.5 / gamma))
+    def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
+        # exp(−γ‖x − z‖²)
+        return entrywise(np.exp, squared_distances(X, Z, dtype, scale=-self.gamma))
+
+    def diagonal(self, X: Any) -> Floats:
+        # k(x, x) = exp(0)
+        return np.ones(self.check(X).shape[0])
 
     @property
     def gamma(self) -> float:
@@ -103,72 +112,55 @@ class RBF(Kernel):
             )
         return 0.5 / self.sigma / self.sigma
 
-    @property
-    def shift_invariant(self) -> bool:
-        return True
+    @classmethod
+    def from_gamma(cls, gamma: float) -> "RBF":
+        """The same kernel, named by γ = 1/(2σ²)."""
+        check_positive("gamma", gamma)
+        return cls(math.sqrt(0.5 / gamma))
 
     def fitted_to(self, X: Samples, weights: Floats | None = None) -> Kernel:
         if self.sigma is not None:
             return RBF(self.sigma)
+        # 2σ² = Σ_j Var(x_j)
         variance = check_finite(np.array(total_variance(X, weights)))
         return RBF(math.sqrt(variance / 2) if variance > 0 else 1.0)
 
-    def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
-        # −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖². The terms cancel, so keep them small: work from the middle.
-        origin, gamma = middle(Z), self.gamma
-        B = shifted(Z, origin)
-        A = B if X is Z else shifted(X, origin)
-        v = -gamma * squared_norms(B)
-        u = v if X is Z else -gamma * squared_norms(A)
-        exponents = inner_products(A, B, dtype, 2 * gamma, u, v)
-        reach = -max(u.min(), v.min())
-
-        def block(rows: Index, columns: Index) -> Floats:
-            E = exponents(rows, columns)
-            if reach > 1e3 and E.dtype == np.float64:  # digits were lost: measure the near pairs directly
-                near = np.nonzero(~(E + 1e-12 * reach < -40))
-                E[near] = -gamma * _squared_distances(X[rows], Z[columns], *near)
-            return np.exp(E, out=E)
-
-        return block
-
-    def diagonal(self, X: Any) -> Floats:
-        return np.ones(self.check(X).shape[0])
-
-    def magnitude(self, X: Samples) -> float:
-        return float(1 + self.gamma * squared_norms(shifted(X, middle(X))).max())
+    def _check_parameters(self) -> None:
+        if self.sigma is not None:
+            check_positive("sigma", self.sigma)
 
 
 class Sigmoid(Kernel):
-    """k(x, z) = tanh(scale · xᵀz + offset). It is not PSD in general."""
+    """k(x, z) = tanh(scale · xᵀz + offset). It is not PSD in general.
+
+    Parameters
+    ----------
+    scale : float
+        A positive factor on xᵀz.
+    offset : float
+        Any finite number.
+
+    Examples
+    --------
+    >>> Sigmoid(scale=0.1)([[1, 2]], [[3, 4]]).round(4)
+    array([[0.8005]])
+    """
+
+    always_psd = False
 
     def __init__(self, scale: float = 1.0, offset: float = 0.0) -> None:
-        self.scale, self.offset = scale, offset
-        _check_affine(scale, offset)
-
-    @property
-    def always_psd(self) -> bool:
-        return False
-
-    def fitted_to(self, X: Samples, weights: Floats | None = None) -> Kernel:
-        return Sigmoid(self.scale, self.offset)
+        self.scale = scale
+        self.offset = offset
+        self._check_parameters()
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
-        affine = inner_products(X, Z, dtype, self.scale, self.offset)
-        return lambda rows, columns: np.tanh(K := affine(rows, columns), out=K)
+        # tanh(scale · xᵀz + offset)
+        return entrywise(np.tanh, inner_products(X, Z, dtype, self.scale, self.offset))
 
-    def magnitude(self, X: Samples) -> float:
-        return float(self.scale * squared_norms(X).max() + abs(self.offset))
+    def _check_parameters(self) -> None:
+        _check_scale_and_offset(self.scale, self.offset)
 
 
-def _check_affine(scale: float, offset: float) -> None:
+def _check_scale_and_offset(scale: float, offset: float) -> None:
     check_positive("scale (scikit-learn's gamma)", scale)
-    if not isinstance(offset, Real) or not math.isfinite(offset):
-        raise ValueError(f"offset (scikit-learn's coef0) must be a finite number, not {offset!r}.")
-
-
-def _squared_distances(X: Samples, Z: Samples, i: np.ndarray, j: np.ndarray) -> Floats:
-    """‖X[i] − Z[j]‖², pair by pair."""
-    if sparse.issparse(X) or sparse.issparse(Z):
-        X, Z = sparse.csr_array(X), sparse.csr_array(Z)
-    return np.concatenate([squared_norms(X[i[span]] - Z[j[span]]) for span in spans(len(i), 4096)])
+    check_finite_number("offset (scikit-learn's coef0)", offset)

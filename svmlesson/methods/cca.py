@@ -9,7 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.parameters import check_positive, check_whole
-from svmlesson.methods.base import all_or_nothing, signs
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.methods.eigen import signs
 from svmlesson.methods.pca import KernelPCA
 
 
@@ -55,8 +56,11 @@ class KernelCCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         ridge: float | None = None,
         max_rank: int | None = 300,
     ) -> None:
-        self.n_components, self.kernel, self.kernel_y = n_components, kernel, kernel_y
-        self.ridge, self.max_rank = ridge, max_rank
+        self.n_components = n_components
+        self.kernel = kernel
+        self.kernel_y = kernel_y
+        self.ridge = ridge
+        self.max_rank = max_rank
 
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> "KernelCCA":

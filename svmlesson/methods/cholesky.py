@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmlesson._internal.arrays import ALL, Blocks, Floats, Ints, spans
-from svmlesson.kernels.matrices import check_finite, weighted_sums
+from svmlesson.kernels.gram import check_finite
+from svmlesson.kernels.tiles import weighted_sums
 from svmlesson.methods.eigen import positive_part, rounding_level
 
 

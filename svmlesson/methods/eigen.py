@@ -1,13 +1,12 @@
 """The eigenvalues λ and eigenvectors v of the centred Gram matrix K̃ = HKH, largest first."""
 
-import warnings
-
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from svmlesson._internal.arrays import Floats
-from svmlesson.solver.checks import IndefiniteKernelWarning, is_psd
+from svmlesson._internal.warning import warn
+from svmlesson.kernels.gram import IndefiniteKernelWarning, is_psd
 
 FORGIVEN = 1e-6  # a negative eigenvalue of this share of ‖K‖ may be float32's rounding
 
@@ -24,13 +23,19 @@ def positive_part(eigenpairs: tuple[Floats, Floats], floor: float) -> tuple[Floa
     return values[order], vectors[:, order]
 
 
+def signs(columns: Floats) -> Floats:
+    """±1 for each column, to make its largest entry positive. Of entries that nearly tie, the first."""
+    size = abs(columns)
+    largest = (size >= (1 - 1e-6) * size.max(axis=0)).argmax(axis=0)
+    return np.where(columns[largest, np.arange(columns.shape[1])] < 0, -1.0, 1.0)
+
+
 def warn_indefinite() -> None:
     """Say that negative eigenvalues were dropped."""
-    warnings.warn(
+    warn(
         "The kernel is not positive semi-definite (PSD) on these data, so only the positive part of its "
         "Gram matrix is used. To use all of it, choose a PSD kernel such as RBF.",
         IndefiniteKernelWarning,
-        stacklevel=5,
     )
 
 

@@ -9,7 +9,9 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from svmlesson._internal.arrays import Floats, Samples
 from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson._internal.threads import threads_if_large
-from svmlesson.methods.base import KernelClassifier, all_or_nothing, signs
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.methods.base import KernelClassifier
+from svmlesson.methods.eigen import signs
 
 
 class KernelFisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelClassifier):
@@ -47,14 +49,17 @@ class KernelFisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelClas
     def __init__(
         self, n_components: int | None = None, *, kernel: Any = "rbf", ridge: float | None = None
     ) -> None:
-        self.n_components, self.kernel, self.ridge = n_components, kernel, ridge
+        self.n_components = n_components
+        self.kernel = kernel
+        self.ridge = ridge
 
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> "KernelFisher":
         """Find the directions for samples X with labels y."""
         if self.ridge is not None:
             check_positive("ridge", self.ridge)
-        blocks, labels = self._keep(X), self._number_classes(y)
+        blocks = self._keep_samples(X)
+        labels = self._number_classes(y)
         n, sizes = len(labels), np.bincount(labels)
         self._n_features_out = len(sizes) - 1 if self.n_components is None else self.n_components
         check_whole("n_components", self._n_features_out)
@@ -83,7 +88,7 @@ class KernelFisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelClas
 
     def transform(self, X: Any) -> Floats:
         """The projections of new samples, of shape (len(X), components)."""
-        return self._project(self._new(X))[:, : self._n_features_out]
+        return self._project(self._check_new_samples(X))[:, : self._n_features_out]
 
     def _project(self, X: Samples) -> Floats:
         return self._expand(X, self.dual_coef_) + self.intercept_

@@ -9,12 +9,16 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 from svmlesson._internal.arrays import Blocks, Floats, Samples
 from svmlesson._internal.parameters import check_whole
 from svmlesson._internal.threads import one_blas_thread
-from svmlesson.methods.base import KernelClassifier, KernelMethod, all_or_nothing
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.estimators.targets import read_numbers
+from svmlesson.methods.base import KernelClassifier, KernelMethod
 
 
 class _GreedyBasis(KernelMethod):
     def __init__(self, n_basis: int = 20, *, kernel: Any = "rbf", rule: str = "error") -> None:
-        self.n_basis, self.kernel, self.rule = n_basis, kernel, rule
+        self.n_basis = n_basis
+        self.kernel = kernel
+        self.rule = rule
 
     def _select(self, blocks: Blocks, Y: Floats) -> None:
         """Least squares for the columns of Y, on a constant and up to `n_basis` columns of K."""
@@ -86,7 +90,8 @@ class GreedyBasisRegressor(MultiOutputMixin, RegressorMixin, _GreedyBasis):
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> "GreedyBasisRegressor":
         """Choose the basis for samples X with targets y, of shape (n,) or (n, targets)."""
-        blocks, y = self._keep(X), self._targets(y).astype(float)
+        blocks = self._keep_samples(X)
+        y = read_numbers(self._check_targets(y), self)
         self._select(blocks, y.reshape(len(y), -1))
         if y.ndim == 1:
             self.dual_coef_, self.intercept_ = self.dual_coef_[:, 0], self.intercept_[0]
@@ -94,7 +99,7 @@ class GreedyBasisRegressor(MultiOutputMixin, RegressorMixin, _GreedyBasis):
 
     def predict(self, X: Any) -> Floats:
         """f(x) for each sample."""
-        return self._scores(self._new(X))
+        return self._scores(self._check_new_samples(X))
 
 
 class GreedyBasisClassifier(_GreedyBasis, KernelClassifier):
@@ -111,6 +116,7 @@ class GreedyBasisClassifier(_GreedyBasis, KernelClassifier):
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> "GreedyBasisClassifier":
         """Choose the basis for samples X with labels y."""
-        blocks, labels = self._keep(X), self._number_classes(y)
+        blocks = self._keep_samples(X)
+        labels = self._number_classes(y)
         self._select(blocks, np.eye(len(self.classes_))[labels])
         return self

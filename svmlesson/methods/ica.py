@@ -1,6 +1,5 @@
 """Kernel independent component analysis (Bach and Jordan 2002)."""
 
-import warnings
 from itertools import combinations
 from typing import Any
 
@@ -13,10 +12,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.parameters import check_positive, check_whole
-from svmlesson.kernels.spelling import as_kernel
-from svmlesson.methods.base import all_or_nothing, signs
+from svmlesson._internal.warning import warn
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.kernels.named import as_kernel
 from svmlesson.methods.cholesky import incomplete_cholesky
-from svmlesson.methods.eigen import warn_indefinite
+from svmlesson.methods.eigen import signs, warn_indefinite
 
 MAX_SOURCES = 32  # a sweep visits every pair
 ANGLES = np.linspace(-np.pi / 4, np.pi / 4, 12, endpoint=False)  # a quarter turn only swaps two outputs
@@ -69,8 +69,12 @@ class KernelICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         tol: float = 0.005,
         max_iter: int = 30,
     ) -> None:
-        self.n_components, self.kernel, self.ridge = n_components, kernel, ridge
-        self.contrast, self.tol, self.max_iter = contrast, tol, max_iter
+        self.n_components = n_components
+        self.kernel = kernel
+        self.ridge = ridge
+        self.contrast = contrast
+        self.tol = tol
+        self.max_iter = max_iter
 
     @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> "KernelICA":
@@ -91,7 +95,7 @@ class KernelICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
                 break
         else:
             message = f"The outputs still turned after {self.max_iter} sweeps. Raise max_iter or tol."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warn(message, ConvergenceWarning)
         A = (X - self.mean_).T @ S.T / len(X)  # E[x sᵀ] = A, since E[s sᵀ] = I
         order = np.argsort(-np.linalg.norm(A, axis=0), kind="stable")
         self.mixing_, self.components_ = (A * signs(A))[:, order], (W * signs(A)[:, None])[order]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import linalg
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
@@ -11,9 +12,10 @@ from svmlesson._internal.arrays import Blocks, Floats, Ints
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_whole
 from svmlesson._internal.threads import threads_if_large
-from svmlesson.methods.base import KernelMethod, all_or_nothing, signs
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.methods.base import KernelMethod
 from svmlesson.methods.cholesky import Factor, incomplete_cholesky, sharpened
-from svmlesson.methods.eigen import centred_spectrum, wants_lanczos
+from svmlesson.methods.eigen import centred_spectrum, signs, wants_lanczos
 from svmlesson.methods.preimage import preimages
 
 
@@ -52,7 +54,9 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
     def __init__(
         self, n_components: int | None = None, *, kernel: Any = "rbf", max_rank: int | None = None
     ) -> None:
-        self.n_components, self.kernel, self.max_rank = n_components, kernel, max_rank
+        self.n_components = n_components
+        self.kernel = kernel
+        self.max_rank = max_rank
 
     @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> "KernelPCA":
@@ -60,7 +64,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
         for name, value in {"n_components": self.n_components, "max_rank": self.max_rank}.items():
             if value is not None:
                 check_whole(name, value)
-        blocks = self._keep(X)
+        blocks = self._keep_samples(X)
         n, count = self.X_fit_.shape[0], self.n_components
         if (factor := self._low_rank(blocks, n)) is None:
             K = self._gram(blocks, copies=1 if self.kernel_.always_psd and wants_lanczos(n, count) else 4)
@@ -81,7 +85,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
             values, V, W = (part[..., :count] for part in factor.centred_spectrum())
             # φ(x) has coordinates Cᵀk_x, or else L⁻¹k_x for the triangular L = G[:, pivots]ᵀ
             self.support_ = factor.pivots
-            c = np.linalg.solve(factor.G[:, factor.pivots], W) if C is None else C @ W
+            c = linalg.solve_triangular(factor.G[:, factor.pivots], W) if C is None else C @ W
             b = -factor.G.mean(axis=1) @ W
         sign, zeros = signs(V), (0, (max(1, len(values)) if count is None else min(count, n)) - len(values))
         self.eigenvalues_, self.intercept_ = np.pad(values, zeros), np.pad(b * sign, zeros)
@@ -104,7 +108,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
 
     def transform(self, X: Any) -> Floats:
         """The scores of new samples, of shape (len(X), components)."""
-        return self._expand(self._new(X), self.dual_coef_, self.support_) + self.intercept_
+        return self._expand(self._check_new_samples(X), self.dual_coef_, self.support_) + self.intercept_
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
         """Fit, and return the training scores √λ v."""

@@ -5,7 +5,7 @@ from scipy import linalg, sparse
 
 from svmlesson._internal.arrays import Floats, Samples, spans
 from svmlesson.kernels import RBF, Kernel, Linear
-from svmlesson.kernels.matrices import weighted_sums
+from svmlesson.kernels.tiles import weighted_sums
 
 
 def preimages(kernel: Kernel, X: Samples, values: Floats, V: Floats, scores: Floats) -> Floats:

@@ -7,10 +7,11 @@ import numpy as np
 from svmlesson._internal.arrays import Floats, Samples
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_positive, check_whole
-from svmlesson.kernels.matrices import assemble, check_finite
-from svmlesson.methods.base import KernelClassifier, all_or_nothing
+from svmlesson.estimators.rollback import all_or_nothing
+from svmlesson.kernels.gram import check_finite, is_psd
+from svmlesson.kernels.tiles import assemble
+from svmlesson.methods.base import KernelClassifier
 from svmlesson.methods.eigen import FORGIVEN, positive_part, rounding_level, warn_indefinite
-from svmlesson.solver.checks import is_psd
 
 
 class SampleSpaceClassifier(KernelClassifier):
@@ -43,7 +44,9 @@ class SampleSpaceClassifier(KernelClassifier):
     def __init__(
         self, n_components: int | None = None, *, kernel: Any = "rbf", ridge: float | None = None
     ) -> None:
-        self.n_components, self.kernel, self.ridge = n_components, kernel, ridge
+        self.n_components = n_components
+        self.kernel = kernel
+        self.ridge = ridge
 
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> "SampleSpaceClassifier":
@@ -52,7 +55,8 @@ class SampleSpaceClassifier(KernelClassifier):
             check_positive("ridge", self.ridge, zero=True)
         if self.n_components is not None:
             check_whole("n_components", self.n_components)
-        blocks, labels = self._keep(X, centre=False), self._number_classes(y)
+        blocks = self._keep_samples(X, centre=False)
+        labels = self._number_classes(y)
         self.members_ = [np.flatnonzero(labels == j) for j in range(len(self.classes_))]
         largest = max(map(len, self.members_))
         check_fits_in_memory(largest, largest, copies=3 + -(-len(labels) // largest))
@@ -75,7 +79,7 @@ class SampleSpaceClassifier(KernelClassifier):
 
     def projections(self, X: Any) -> Floats:
         """Each class's score, of shape (len(X), classes). It lies between 0 and k(x, x)."""
-        return self._scores(self._new(X))
+        return self._scores(self._check_new_samples(X))
 
     def _scores(self, X: Samples) -> Floats:
         spans = zip(self.bases_, self.members_, strict=True)

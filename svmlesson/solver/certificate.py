@@ -1,82 +1,126 @@
-"""The intercept, and the proof of how near to optimal a point is. It takes only c and g = p − Kc."""
+"""The intercept, and the proof of how near to optimal c is. It needs only c and g = p − Kc."""
 
 import math
 
 import numpy as np
 
-from svmlesson._internal.arrays import Floats
+from svmlesson._internal.arrays import EPSILON, Floats
 from svmlesson._internal.compiling import compiled
 from svmlesson.solver.problem import Problem, Solution
 
-
-def certify(problem: Problem, c: Floats, g: Floats, cushion: float = 0.0) -> Solution:
-    """The model that c gives, with its duality gap and KKT violation.
-
-    If w separates the classes and the box allows, c is first scaled so that every y_i f(x_i) ≥ 1 + cushion.
-    There is then no slack for a large C to magnify, and for C = ∞ the model is feasible.
-    """
-    p, lower, upper = problem.p, problem.lower, problem.upper
-    scale, b = _separating_scale(p, lower, upper, c, g, cushion) if problem.separates else (0.0, 0.0)
-    return assess(problem, scale * c, p - scale * (p - g), b) if scale else assess(problem, c, g)
+CUSHION = 1e-12  # how far beyond its edge the canonical form puts the nearest point, to allow for rounding
 
 
-def assess(problem: Problem, c: Floats, g: Floats, b: float | None = None) -> Solution:
-    """The model with exactly these coefficients, and with this intercept if one is given."""
-    p, lower, upper = problem.p, problem.lower, problem.upper
-    violation, intercept = violation_and_intercept(lower, upper, c, g)
-    b = intercept if b is None else b
-    D, gap, w_squared = objectives(p, lower, upper, c, g, b)
-    relative_gap = 0.0 if gap == 0 else gap / (D + gap) if D >= 0 and gap < math.inf else 1.0
-    return Solution(c, g, b, D, relative_gap, violation, w_squared)
+def certify(problem: Problem, c: Floats, g: Floats, tol: float, cushion: float = CUSHION) -> Solution:
+    """The best model that c gives. It has converged if its gap and its violation are within `tol`."""
+    p = problem.p
+    if problem.is_classification:
+        # If w separates the classes, rescale it to lesson 01's canonical form, in which every y_i f(x_i) ≥ 1.
+        # There is then no slack for a large C to magnify, and with C = ∞ the primal objective is finite.
+        scale, b = canonical_form(p, problem.lower, problem.upper, c, g, cushion)
+        if scale > 0:
+            return solution_at(problem, scale * c, p - scale * (p - g), tol, b)
+    return solution_at(problem, c, g, tol)
+
+
+def solution_at(problem: Problem, c: Floats, g: Floats, tol: float, b: float | None = None) -> Solution:
+    """The model with exactly these coefficients, and with the intercept b if one is given."""
+    violation, intercept = violation_and_intercept(problem.lower, problem.upper, c, g)
+    if b is None:
+        b = intercept
+    D, gap, w_squared = objectives(problem.p, problem.lower, problem.upper, c, g, b)
+    duality_gap = relative_gap(D, gap)
+    converged = duality_gap <= tol and violation <= tol
+    return Solution(c, g, b, D, duality_gap, violation, w_squared, converged=converged)
+
+
+def relative_gap(D: float, gap: float) -> float:
+    """(P − D)/P, from D and P − D."""
+    if gap == 0:
+        return 0.0
+    P = D + gap
+    if D >= 0 and math.isfinite(P):
+        return gap / P
+    return 1.0  # all that is known is that the optimum lies between 0 and P
+
+
+@compiled
+def top_and_bottom(lower: Floats, upper: Floats, c: Floats, g: Floats) -> tuple[float, float]:
+    """The largest g_i that can rise, and the smallest that can fall."""
+    top = -np.inf
+    bottom = np.inf
+    for i in range(len(c)):
+        top = max(top, g[i] if c[i] < upper[i] else -np.inf)
+        bottom = min(bottom, g[i] if c[i] > lower[i] else np.inf)
+    return top, bottom
 
 
 @compiled
 def violation_and_intercept(lower: Floats, upper: Floats, c: Floats, g: Floats) -> tuple[float, float]:
-    """At the optimum, g_i ≤ b wherever c_i can rise and g_i ≥ b wherever it can fall."""
-    top, bottom, free, total = -np.inf, np.inf, 0, 0.0
+    """v and b. At the optimum, g_i ≤ b wherever c_i can rise, and g_i ≥ b wherever it can fall."""
+    top, bottom = top_and_bottom(lower, upper, c, g)
+    violation = max(top - bottom, 0.0)
+
+    # A free support vector has g_i = b, so take their mean.
+    free = 0
+    total = 0.0
     for i in range(len(c)):
-        rises, falls = c[i] < upper[i], c[i] > lower[i]
-        top = max(top, g[i] if rises else -np.inf)
-        bottom = min(bottom, g[i] if falls else np.inf)
-        free += rises & falls
-        total += g[i] if rises & falls else 0.0
-    if top == -np.inf or bottom == np.inf:  # one class only: f is that class's label everywhere
-        return 0.0, bottom if top == -np.inf else top
-    # A free support vector has g_i = b. With none, any b between top and bottom is optimal.
-    return max(top - bottom, 0.0), total / free if free else (top + bottom) / 2
+        if lower[i] < c[i] < upper[i]:
+            free += 1
+            total += g[i]
+    if free:
+        return violation, total / free
+
+    # With none, any b between top and bottom will do. One of them is infinite if there is only one class.
+    if top == -np.inf:
+        return violation, bottom
+    if bottom == np.inf:
+        return violation, top
+    return violation, (top + bottom) / 2
 
 
 @compiled
 def objectives(
     p: Floats, lower: Floats, upper: Floats, c: Floats, g: Floats, b: float
 ) -> tuple[float, float, float]:
-    """D, P − D and ‖w‖². The gap is a sum of terms that are never negative, so nothing cancels."""
+    """D, P − D and ‖w‖². The gap is a sum of shares that are never negative, so nothing cancels."""
     linear = w_squared = gap = 0.0
     for i in range(len(c)):
         residual = g[i] - b  # p_i − f(x_i)
+        # D = pᵀc − ½‖w‖², and ‖w‖² = Σ c_i f(x_i) because Σ c_i = 0
         linear += c[i] * p[i]
         w_squared += c[i] * (p[i] - residual)
-        # (C − α_i) ξ_i inside the margin, α_i (y_i f(x_i) − 1) outside it
+        # Point i's share: (C − α_i) ξ_i if it is short of its edge, and α_i (y_i f(x_i) − 1) otherwise
         room = upper[i] - c[i] if residual > 0 else lower[i] - c[i]
-        gap += room * residual if residual != 0 else 0.0
+        gap += room * residual if residual != 0 else 0.0  # with C = ∞, that avoids ∞ · 0
     return linear - w_squared / 2, gap, w_squared
 
 
 @compiled
-def _separating_scale(
+def canonical_form(
     y: Floats, lower: Floats, upper: Floats, c: Floats, g: Floats, cushion: float
 ) -> tuple[float, float]:
-    """The scale and intercept of the canonical form. The scale is 0 if there is none inside the box."""
-    positive, negative = np.inf, -np.inf  # each class's nearest value of wᵀφ(x) = y − g
+    """The factor on c, and the b, that put each class's nearest point at y_i f(x_i) = 1 + cushion.
+
+    The factor is 0 if w does not separate the classes, or if c would not stay strictly inside its box.
+    """
+    lowest_positive = np.inf
+    highest_negative = -np.inf
+    fullest = 0.0  # the largest α_i/C_i
     for i in range(len(c)):
-        if abs(c[i]) >= upper[i] - lower[i]:
+        fullest = max(fullest, abs(c[i]) / (upper[i] - lower[i]))
+        if fullest >= 1:
             return 0.0, 0.0
-        positive = min(positive, y[i] - g[i] if y[i] > 0 else np.inf)
-        negative = max(negative, y[i] - g[i] if y[i] < 0 else -np.inf)
-    if positive <= negative:
+        score = y[i] - g[i]  # wᵀφ(x_i)
+        lowest_positive = min(lowest_positive, score if y[i] > 0 else np.inf)
+        highest_negative = max(highest_negative, score if y[i] < 0 else -np.inf)
+
+    half_width = (lowest_positive - highest_negative) / 2
+    centre = (lowest_positive + highest_negative) / 2
+    rounding_error = 4 * EPSILON * abs(centre)
+    if not rounding_error < half_width < np.inf:
         return 0.0, 0.0
-    scale = 2 * (1 + cushion) / (positive - negative)
-    for i in range(len(c)):
-        if abs(c[i]) * scale >= upper[i] - lower[i]:
-            return 0.0, 0.0
-    return scale, -scale * (positive + negative) / 2
+    scale = (1 + cushion) / (half_width - rounding_error)
+    if scale * fullest >= 1:
+        return 0.0, 0.0
+    return scale, -scale * centre

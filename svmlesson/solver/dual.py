@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.parameters import check_positive
-from svmlesson.solver.certificate import assess, certify
-from svmlesson.solver.checks import check_gram, check_limits, is_indefinite, warn_of_shortfall
+from svmlesson.kernels.gram import check_gram
+from svmlesson.solver.certificate import certify, solution_at
+from svmlesson.solver.engineering.stored_rows import StoredRows
 from svmlesson.solver.problem import Problem, Solution
-from svmlesson.solver.progress import Progress
 from svmlesson.solver.smo import smo
 from svmlesson.solver.solve import solve
+from svmlesson.solver.stopping import StoppingRule, warn_if_indefinite
 
 
 def solve_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike, tol: float = 1e-3, max_iter: int = -1) -> Solution:
@@ -46,10 +47,17 @@ def solve_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike, tol: float = 1e-3, max_
     >>> solution.alpha.round(6), round(solution.b, 6)
     (array([0.25, 0.25, 0.  ]), -1.0)
     """
-    rows, limit = check_gram(K), check_limits(tol, max_iter)
-    with Progress() as progress:
-        solution = solve(rows, _check_problem(y, C, len(rows.K)), tol, limit, progress)
-    warn_of_shortfall([solution], is_indefinite(rows, solution.c), tol, limit)
+    K = check_gram(K)
+    return solve_stored(K, _check_problem(y, C, len(K)), StoppingRule(tol, max_iter))
+
+
+def solve_stored(K: Floats, problem: Problem, stop: StoppingRule) -> Solution:
+    """Solve any problem on a checked Gram matrix, and warn if the answer is not proved optimal."""
+    rows = StoredRows(K)
+    with stop:
+        solution = solve(rows, problem, stop)
+    warn_if_indefinite(rows, solution.c.nonzero()[0])
+    stop.warn_unless_converged([solution])
     return solution
 
 
@@ -66,7 +74,15 @@ def smo_steps(
 ) -> Iterator[Step]:
     """Run plain SMO from α = 0, and yield the state after each pair update.
 
-    The parameters are those of `solve_dual`. If `max_iter` ends the run, the last state is not `converged`.
+    Parameters
+    ----------
+    K, y, C, tol, max_iter
+        As in `solve_dual`. If `max_iter` ends the run, the last state is not `converged`.
+
+    Yields
+    ------
+    Step
+        With the fields of `solve_dual`'s result, and the pair `i`, `j`.
 
     Examples
     --------
@@ -74,22 +90,24 @@ def smo_steps(
     >>> [(step.i, step.j, round(step.objective, 2)) for step in smo_steps(X @ X.T, [-1, 1, 1], C=10)]
     [(1, 0, 0.25)]
     """
-    gram, limit = check_gram(K).K, check_limits(tol, max_iter)
-    return _steps(gram, _check_problem(y, C, len(gram)), tol, limit)
+    K = check_gram(K)
+    return _steps(K, _check_problem(y, C, len(K)), StoppingRule(tol, max_iter))
 
 
-def _steps(K: Floats, problem: Problem, tol: float, limit: float) -> Iterator[Step]:
-    c, g = np.zeros(len(K)), problem.p.copy()
+def _steps(K: Floats, problem: Problem, stop: StoppingRule) -> Iterator[Step]:
+    c = np.zeros(len(K))
+    g = problem.p.copy()
     for n_iter in itertools.count(1):
         moved, i, j = smo(K, g, c, problem.lower, problem.upper, 0.0, 1)
         if not moved:
             return
         # α is shown as SMO left it. Only the gap is that of the best model that this α gives.
-        state = assess(problem, c.copy(), g.copy())
-        state.duality_gap = min(state.duality_gap, certify(problem, c, g, cushion=1e-13).duality_gap)
-        state.n_iter, state.converged = n_iter, max(state.duality_gap, state.violation) <= tol
+        state = solution_at(problem, c.copy(), g.copy(), stop.tol)
+        state.duality_gap = min(state.duality_gap, certify(problem, c, g, stop.tol).duality_gap)
+        state.converged = max(state.duality_gap, state.violation) <= stop.tol
+        state.n_iter = n_iter
         yield Step(**vars(state), i=i, j=j)
-        if state.converged or n_iter >= limit:
+        if state.converged or n_iter >= stop.max_iter:
             return
 
 
@@ -97,7 +115,8 @@ def _check_problem(y: Any, C: Any, n: int) -> Problem:
     y = np.asarray(y)
     if y.shape != (n,):
         raise ValueError(f"K has {n} rows, so y must have shape ({n},), not {y.shape}.")
-    positive, negative = np.count_nonzero(y == 1), np.count_nonzero(y == -1)
+    positive = np.count_nonzero(y == 1)
+    negative = np.count_nonzero(y == -1)
     if positive + negative < n:
         raise ValueError(
             "Each label must be -1 or +1. Convert them, for example with np.where(y == 1, 1, -1)."
@@ -106,6 +125,8 @@ def _check_problem(y: Any, C: Any, n: int) -> Problem:
         raise ValueError("y holds only one class. Give samples of both.")
     if np.isscalar(C):
         check_positive("C", C, infinite=True)
-    elif (C := np.asarray(C, dtype=float)).shape != (n,) or not ((C > 0) & (np.inf > C)).all():
-        raise ValueError(f"C must be one number above 0, or {n} finite ones, one for each sample.")
+    else:
+        C = np.asarray(C, dtype=float)
+        if C.shape != (n,) or not (np.isfinite(C) & (C > 0)).all():
+            raise ValueError(f"C must be one number above 0, or {n} finite ones, one for each sample.")
     return Problem.classification(y.astype(np.float64), C)

@@ -1,9 +1,9 @@
 """The one problem that the solver knows, and its answer.
 
-    maximise  pᵀc − ½ cᵀKc   subject to   lower ≤ c ≤ upper  and  Σc = 0
+    maximise  D(c) = pᵀc − ½ cᵀKc   subject to   lower ≤ c ≤ upper  and  Σc = 0
 
-For classification c_i = α_i y_i and p = y, and the box is [0, C] or [−C, 0]: no loop need ask for a label.
-The gradient is g = p − Kc.
+For a classifier this is lesson 04's dual: c_i = α_i y_i and p = y, and `lower` and `upper` are the walls
+L and U of the box, [0, C] or [−C, 0]. The gradient of D is g = p − Kc.
 """
 
 import math
@@ -14,38 +14,44 @@ import numpy as np
 
 from svmlesson._internal.arrays import Floats
 
-EPSILON = float(np.finfo(np.float64).eps)
-
 
 class Problem(NamedTuple):
-    """The linear term and the box. `separates` marks a classifier's problem, in which p is the labels."""
+    """The linear term p and the box. K comes separately, as `Rows`."""
 
     p: Floats
     lower: Floats
     upper: Floats
-    separates: bool = False
+    is_classification: bool = False
+    is_hard_margin: bool = False
 
     @classmethod
     def classification(cls, y: Floats, C: Floats | float) -> "Problem":
         """Labels ±1, with 0 ≤ α_i ≤ C_i."""
-        bound = y * C
-        return cls(y, np.minimum(bound, 0.0), np.maximum(bound, 0.0), separates=True)
+        wall = C * y
+        lower = np.minimum(0.0, wall)
+        upper = np.maximum(0.0, wall)
+        return cls(y, lower, upper, is_classification=True, is_hard_margin=bool(np.isinf(wall).any()))
 
     @classmethod
     def regression(cls, y: Floats, C: Floats, epsilon: float) -> "Problem":
-        """Two variables a sample: one pulls the tube's upper edge up to it, one its lower edge down."""
+        """Lesson 09's tube of half width ε. Each sample has two variables: one ≥ 0 and one ≤ 0."""
         zeros = np.zeros(len(y))
-        return cls(np.r_[y - epsilon, y + epsilon], np.r_[zeros, -C], np.r_[C, zeros])
+        p = np.concatenate([y - epsilon, y + epsilon])
+        lower = np.concatenate([zeros, -C])
+        upper = np.concatenate([C, zeros])
+        return cls(p, lower, upper)
 
     def scaled(self, factor: float) -> "Problem":
         """The same problem with C multiplied by a factor, which may be infinite."""
         if math.isinf(factor):
             return Problem.classification(self.p, factor)
-        return Problem(self.p, factor * self.lower, factor * self.upper, self.separates)
+        return Problem(self.p, factor * self.lower, factor * self.upper, self.is_classification)
 
     def capped(self, limit: float) -> "Problem":
         """The same problem with no C_i above the limit."""
-        return self._replace(lower=np.maximum(self.lower, -limit), upper=np.minimum(self.upper, limit))
+        lower = np.maximum(self.lower, -limit)
+        upper = np.minimum(self.upper, limit)
+        return Problem(self.p, lower, upper, self.is_classification)
 
 
 @dataclass
@@ -57,7 +63,7 @@ class Solution:
     c : array of shape (n,)
         The signed coefficients α_i y_i.
     g : array of shape (n,)
-        The gradient y − Kc.
+        The gradient p − Kc.
     b : float
         The intercept.
     objective : float
@@ -65,7 +71,7 @@ class Solution:
     duality_gap : float
         (P − D)/P, where P is the primal objective. The optimum lies between D and P.
     violation : float
-        The largest violation of the KKT conditions.
+        v = top − bottom, the largest violation of the KKT conditions.
     w_squared : float
         ‖w‖² = cᵀKc.
     n_iter : int

@@ -1,6 +1,7 @@
 """Sequential minimal optimisation: choose a pair, move it as far as helps, repeat.
 
-The loops have no branches, so that the compiler can do several entries with one instruction.
+`@compiled` turns a function into machine code. The loops over k have no branches, so that the processor
+can treat several entries with one instruction; the helpers at the foot of the file make that possible.
 """
 
 import numpy as np
@@ -8,85 +9,120 @@ import numpy as np
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.compiling import compiled
 
-INDEX_BITS = 0xFFFF  # so a block holds at most 65,536 variables
+ROUNDING = 1e-14  # the relative error that a step's length may have
+TINY = 1e-200  # positive, and large enough to divide by
+INDEX_BITS = 0xFFFF  # the part of an integer that `_ranked` keeps for an index, so n ≤ 65,536
 
 
 @compiled
 def smo(
     K: Floats, g: Floats, c: Floats, lower: Floats, upper: Floats, goal: float, max_steps: int
 ) -> tuple[int, int, int]:
-    """Update c and g in place until the KKT violation is at most `goal`, or for `max_steps` steps.
+    """Update c and g in place until the violation is at most `goal`, or for `max_steps` steps.
 
-    Returns the number of steps and the last pair that moved.
+    Returns the number of steps, and the last pair that moved.
     """
     n = len(c)
-    diagonal, no_rise, no_fall = np.empty(n), np.empty(n), np.empty(n)
+    epsilon = float(np.finfo(K.dtype).eps)  # the relative precision of K's entries
+    diagonal = np.empty(n)
+    no_rise = np.empty(n)  # ∞ where c_k cannot rise, and 0 where it can
+    no_fall = np.empty(n)
     for k in range(n):
         diagonal[k] = K[k, k]
-        no_rise[k], no_fall[k] = _barrier(c[k], upper[k]), _barrier(c[k], lower[k])
-    epsilon = float(np.finfo(K.dtype).eps)
-    moved_up = moved_down = 0
+        no_rise[k] = _infinite_at_wall(c[k], upper[k])
+        no_fall[k] = _infinite_at_wall(c[k], lower[k])
+
+    last_i = last_j = 0
     for step in range(max_steps):
         i, j, violation = select_pair(K, diagonal, g, no_rise, no_fall, epsilon)
         if violation <= goal:
-            return step, moved_up, moved_down
-        update_pair(K, g, c, lower, upper, i, j, curvature(diagonal[i], diagonal[j], K[i, j], epsilon))
+            return step, last_i, last_j
+        eta = curvature(diagonal[i], diagonal[j], K[i, j], epsilon)
+        update_pair(K, g, c, lower, upper, i, j, eta)
         for k in (i, j):
-            no_rise[k], no_fall[k] = _barrier(c[k], upper[k]), _barrier(c[k], lower[k])
-        moved_up, moved_down = i, j
-    return max_steps, moved_up, moved_down
+            no_rise[k] = _infinite_at_wall(c[k], upper[k])
+            no_fall[k] = _infinite_at_wall(c[k], lower[k])
+        last_i, last_j = i, j
+    return max_steps, last_i, last_j
 
 
 @compiled
 def select_pair(
     K: Floats, diagonal: Floats, g: Floats, no_rise: Floats, no_fall: Floats, epsilon: float
 ) -> tuple[int, int, float]:
-    """Second-order selection (Fan, Chen and Lin 2005). Returns i, j and the KKT violation."""
-    # i has the largest g of those that can rise
+    """The second-order rule (Fan, Chen and Lin 2005). Returns i, j and the violation."""
+    # i has the largest g of those that can rise.
     top = _ranked(-np.inf, 0)
     for k in range(len(g)):
         top = max(top, _ranked(g[k] - no_rise[k], k))
-    i = ~top & INDEX_BITS
-    # j promises the largest gain (g_i − g_j)²/η of those that can fall
-    g_i, K_ii = g[i] - no_rise[i], diagonal[i]
-    best = steepest = 0
+    i = _index_of(top)
+    g_i = g[i] - no_rise[i]  # −∞ if none can rise
+    K_ii = diagonal[i]
+
+    # j has the largest gain, (g_i − g_j)²/η, of those that can fall.
+    best = 0
+    violation = 0.0
     for k in range(len(g)):
         slope = max(g_i - g[k] - no_fall[k], 0.0)
         eta = curvature(K_ii, diagonal[k], K[i, k], epsilon)
         best = max(best, _ranked(slope * slope / eta, k))
-        steepest = max(steepest, int(np.float64(slope).view(np.int64)))
-    return i, ~best & INDEX_BITS, np.int64(steepest).view(np.float64)
+        violation = _larger(violation, slope)
+    return i, _index_of(best), violation
 
 
 @compiled
 def update_pair(
     K: Floats, g: Floats, c: Floats, lower: Floats, upper: Floats, i: int, j: int, eta: float
 ) -> None:
-    """c_i += t and c_j −= t, with t = (g_i − g_j)/η clipped to both boxes."""
-    room_i, room_j = upper[i] - c[i], c[j] - lower[j]
+    """Add t to c_i, take it from c_j, and update g."""
+    # t = min((g_i − g_j)/η, U_i − c_i, c_j − L_j)
+    room_i = upper[i] - c[i]
+    room_j = c[j] - lower[j]
     t = min((g[i] - g[j]) / eta, room_i, room_j)
-    # A variable within rounding of its bound lands on it, or it would pass for a free support vector.
-    c[i] = upper[i] if room_i <= t * (1 + 1e-14) else c[i] + t
-    c[j] = lower[j] if room_j <= t * (1 + 1e-14) else c[j] - t
+
+    # A coefficient within rounding of its wall lands on it, or it would pass for a free support vector.
+    reach = t * (1 + ROUNDING)
+    c[i] = upper[i] if room_i <= reach else c[i] + t
+    c[j] = lower[j] if room_j <= reach else c[j] - t
+
+    # g ← g − t (K_i − K_j)
     for k in range(len(g)):
         g[k] -= t * (np.float64(K[i, k]) - K[j, k])
 
 
 @compiled
 def curvature(K_ii: float, K_jj: float, K_ij: float, epsilon: float) -> float:
-    """η = K_ii + K_jj − 2K_ij. If that is not positive, a tiny value sends the step to the box's edge."""
-    return max(K_ii + K_jj - 2.0 * K_ij, epsilon * abs(K_ii + K_jj) + 1e-200)
+    """η = K_ii + K_jj − 2K_ij. If that is not positive, a tiny value sends the step to the wall."""
+    rounding_error = epsilon * abs(K_ii + K_jj)
+    return max(K_ii + K_jj - 2.0 * K_ij, rounding_error + TINY)
 
 
-@compiled
-def _barrier(value: float, bound: float) -> float:
-    """Infinite at the bound: subtracting it rules a variable out without a branch."""
-    return np.inf if value == bound else 0.0
+# Numba can take the maximum of several integers with one instruction, but not that of several floats,
+# nor an argmax. So these helpers read the bits of a float as an integer, which sorts in the same order.
 
 
 @compiled
 def _ranked(value: float, index: int) -> int:
-    """An integer that sorts like `value` and ends in `index`: its max vectorises, and argmax does not."""
+    """An integer that sorts like `value`, and carries `index` in its last bits."""
     bits = np.float64(value).view(np.int64)
-    bits ^= (bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF  # negative floats sort backwards
-    return int((bits | INDEX_BITS) - index)  # of equal values the first wins
+    bits ^= (bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF  # negative floats sort backwards, so flip theirs
+    return int((bits | INDEX_BITS) - index)  # of equal values, the first wins
+
+
+@compiled
+def _index_of(ranked: int) -> int:
+    """The index that `_ranked` was given."""
+    return ~ranked & INDEX_BITS
+
+
+@compiled
+def _larger(a: float, b: float) -> float:
+    """max(a, b), for numbers that are not negative."""
+    bits = max(int(np.float64(a).view(np.int64)), int(np.float64(b).view(np.int64)))
+    return np.int64(bits).view(np.float64)
+
+
+@compiled
+def _infinite_at_wall(value: float, wall: float) -> float:
+    """Subtracting this rules a variable out with no branch."""
+    return np.inf if value == wall else 0.0

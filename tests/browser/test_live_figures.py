@@ -302,7 +302,7 @@ import os
 os.environ.pop("TQDM_DISABLE", None)  # the Makefile's kernels have it set
 import numpy as np
 from svmlesson import SVC
-from svmlesson.solver import progress
+from svmlesson._internal import progress
 from threadpoolctl import threadpool_limits
 threadpool_limits(2)
 X = np.random.default_rng(0).normal(size=(6000, 4))

@@ -11,10 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from svmlesson import SVC, smo_steps, solve_dual
 from svmlesson.kernels import RBF, Linear, Polynomial
-from svmlesson.solver import working_set
-from svmlesson.solver.checks import check_gram
+from svmlesson.kernels.gram import check_gram
+from svmlesson.solver.engineering import schedule, working_set
+from svmlesson.solver.engineering.block import Block
+from svmlesson.solver.engineering.shrinking import smo_with_shrinking
 from svmlesson.solver.problem import Problem
-from svmlesson.solver.shrinking import shrinking_smo
 from tests.oracle import relative_gap, two_clouds
 
 SEEDS = st.integers(0, 10_000)
@@ -85,14 +86,10 @@ def test_five_thousand_ill_scaled_points(kernel, C):
 
 
 def test_a_large_problem_stops_and_says_how_far_off_it_is(monkeypatch):
-    for name, value in {
-        "WHOLE": 100,
-        "NEWCOMERS": 8,
-        "KEEP": 8,
-        "BLOCK": 16,
-        "STEPS_PER_VARIABLE": 10,
-    }.items():
+    for name, value in {"WHOLE": 100, "NEWCOMERS": 8, "KEPT": 8, "MOST": 16}.items():
         monkeypatch.setattr(working_set, name, value)
+    monkeypatch.setattr(schedule, "STEPS_PER_VARIABLE", 10)
+    monkeypatch.setattr(schedule, "OPENING_STEPS", 0.01)
     X, y = two_clouds(300, 30)
     with pytest.warns(match="duality gap of .* scale the features"):
         svm = SVC(C=1e4, kernel="linear").fit(X, y)
@@ -103,8 +100,8 @@ def test_a_large_problem_stops_and_says_how_far_off_it_is(monkeypatch):
 @settings(max_examples=25)
 def test_shrinking_keeps_the_whole_gradient_and_ends_only_when_no_pair_is_left(seed, C, max_steps):
     X, y = two_clouds(120, seed=seed)
-    K, c, g, (_, lower, upper, _) = RBF(1.0)(X), np.zeros(120), y.copy(), Problem.classification(y, C)
-    steps = shrinking_smo(K, g, c, lower, upper, 1e-4, max_steps)
+    K, c, g, (_, lower, upper, *_) = RBF(1.0)(X), np.zeros(120), y.copy(), Problem.classification(y, C)
+    steps = smo_with_shrinking(Block(slice(None), K, g, c, lower, upper, 1e-4, max_steps), lambda: None)
     assert_allclose(g, y - K @ c, atol=1e-8)
     assert (lower <= c).all() and (c <= upper).all() and abs(c.sum()) < 1e-8
     assert steps == max_steps or (steps < max_steps and g[c < upper].max() - g[c > lower].min() <= 1e-4)

@@ -1,4 +1,4 @@
-"""A progress bar that appears only if a fit takes a while, and through which a fit is called off."""
+"""A progress bar that appears only if a fit takes a while, and through which a fit is cancelled."""
 
 import threading
 import time
@@ -8,23 +8,23 @@ from typing import Any
 from svmlesson._internal.bars import progress_bar
 
 PATIENCE = 2.5  # seconds before the bar appears
+LONGEST_SILENCE = 0.4  # seconds; a longer wait between two reports may be Numba compiling, and does not count
 
 
 class Progress:
-    """Shared by the problems of one fit. When the `with` block is left, any still running stop."""
+    """Shared by the problems of one fit. Once it is closed, any that are still running stop."""
 
     def __init__(self, problems: int = 1) -> None:
-        self.problems, self.solved = problems, 0
+        self.problems = problems
+        self.solved = 0
         self.started = self.reported = time.monotonic()
         self.waited = 0.0
         self.bar: Any = None
         self.closed = False
         self.lock = threading.Lock()
 
-    def __enter__(self) -> "Progress":
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
+        """End the fit."""
         with self.lock:
             self.closed = True
             if self.bar is not None:
@@ -36,7 +36,7 @@ class Progress:
             if self.closed:
                 raise CancelledError
             now = time.monotonic()
-            self.waited += min(now - self.reported, 0.4)  # a long silence may be Numba compiling
+            self.waited += min(now - self.reported, LONGEST_SILENCE)
             self.reported = now
             if self.waited < PATIENCE:
                 return

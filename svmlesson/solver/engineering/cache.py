@@ -1,4 +1,4 @@
-"""A bounded store of kernel rows, which forgets those that have gone longest unused."""
+"""A cache of kernel rows. When it is full, the least recently used are dropped."""
 
 import numpy as np
 
@@ -9,7 +9,8 @@ class RowCache:
     """Room for `capacity` rows of an n × n matrix."""
 
     def __init__(self, n: int, size_in_bytes: float, dtype: np.dtype) -> None:
-        self.capacity = int(min(max(size_in_bytes / (n * dtype.itemsize), 2), n))
+        affordable = int(size_in_bytes / (n * dtype.itemsize))
+        self.capacity = min(max(affordable, 2), n)  # a step needs two rows
         self.stored = np.empty((self.capacity, n), dtype)  # pages cost nothing until a row is written to them
         self.slot_of_row = np.full(n + 1, -1)
         self.row_in_slot = np.full(self.capacity, n)  # row n stands for an empty slot
@@ -25,6 +26,7 @@ class RowCache:
         if len(missing):
             freed = np.sort(np.argpartition(self.last_used, len(missing) - 1)[: len(missing)])
             self.slot_of_row[self.row_in_slot[freed]] = -1
-            self.row_in_slot[freed], self.last_used[freed] = rows[missing], self.clock
+            self.row_in_slot[freed] = rows[missing]
+            self.last_used[freed] = self.clock
             slots[missing] = self.slot_of_row[rows[missing]] = freed
         return slots, missing

@@ -1,0 +1,129 @@
+"""One model for each value of C, at far less than the cost of separate fits."""
+
+import copy
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from svmlesson._internal.arrays import Floats
+from svmlesson.estimators.batch import SharedRows
+from svmlesson.estimators.problems import Problems
+from svmlesson.estimators.rollback import unfitted_copy
+from svmlesson.estimators.support_vectors import SupportVectorMachine
+from svmlesson.solver.engineering.working_set import NEWCOMERS
+from svmlesson.solver.problem import Problem, Solution
+from svmlesson.solver.rows import Rows
+from svmlesson.solver.smo import ROUNDING
+from svmlesson.solver.solve import solve
+from svmlesson.solver.stopping import StoppingRule
+
+Model = TypeVar("Model", bound=SupportVectorMachine)
+
+LONG_PATH = 4  # values of C; a shorter path gains less from a second thread than it loses in warm starts
+AT_THE_WALL = 0.999  # of C
+
+
+def c_path(svm: Model, X: Any, y: Any, Cs: Iterable[float], sample_weight: Any = None) -> list[Model]:
+    """Fit an SVM at several values of C. The fits share their kernel rows, and each starts from another.
+
+    Parameters
+    ----------
+    svm : SVC or SVR
+        It gives the other parameters, and is left as it is.
+    X, y, sample_weight
+        As in `fit`.
+    Cs : iterable of float
+        The values of C, in any order.
+
+    Returns
+    -------
+    list
+        A fitted copy of `svm` for each C, in the order given.
+
+    Examples
+    --------
+    >>> from svmlesson import SVC
+    >>> models = c_path(SVC(kernel="linear"), [[-1], [1]], [-1, 1], [0.1, 10])
+    >>> [round(model.margin_, 3) for model in models]
+    [10.0, 2.0]
+    """
+    if not isinstance(svm, SupportVectorMachine):
+        raise TypeError(
+            f"c_path takes svmlesson's SVC or SVR, not {type(svm).__name__}. Transform X beforehand."
+        )
+    Cs = list(Cs)
+    if not Cs:
+        raise ValueError("Cs is empty. Give at least one value of C.")
+    for C in Cs:
+        svm._check_C(C)
+
+    # The steps of `fit`, with the problems posed at C = 1 and then scaled.
+    template = unfitted_copy(svm)
+    template.C = 1.0
+    training = template._check_input(X, y, sample_weight)
+    problems = template._pose(training, template.C)
+    rows = template._make_rows(training)
+    rising = sorted(set(Cs))
+    with StoppingRule(svm.tol, svm.max_iter, len(problems) * len(rising)) as stop:
+        solutions = _solve_paths(rows, problems, rising, stop)
+    template._warn_unless_optimal(rows, problems, [s for C in rising for s in solutions[C]], stop)
+
+    models = [copy.copy(template) for _ in Cs]
+    for model, C in zip(models, Cs, strict=True):
+        model.C = C
+        model._keep_support_vectors(training, problems, solutions[C])
+    return models
+
+
+def _solve_paths(
+    rows: Rows, problems: Problems, Cs: list[float], stop: StoppingRule
+) -> dict[float, list[Solution]]:
+    """For each of the rising Cs, the solution of each problem."""
+    # One problem's path is split between two threads, which take every other C.
+    is_long = len(problems) == 1 and len(Cs) >= LONG_PATH and len(rows.lengths) > NEWCOMERS
+    paths = [Cs[0::2], Cs[1::2]] if is_long else [Cs]
+    jobs = list(itertools.product(range(len(problems)), paths))
+    shared = SharedRows(rows, problems, users=len(jobs))
+
+    def follow(job: tuple[int, list[float]]) -> list[tuple[float, Solution]]:
+        k, path = job
+        return list(_follow_path(shared.rows_of(k), problems[k], path, stop))
+
+    solutions: dict[float, list[Solution]] = {C: [] for C in Cs}
+    for C, solution in itertools.chain(*shared.run(follow, jobs)):
+        solutions[C].append(solution)
+    return solutions
+
+
+def _follow_path(
+    rows: Rows, unit: Problem, Cs: list[float], stop: StoppingRule
+) -> Iterator[tuple[float, Solution]]:
+    """Solve at each of the rising Cs, starting from the solution before. `unit` is the problem at C = 1."""
+    last = None
+    for last_C, C in itertools.pairwise([0.0, *Cs]):
+        problem = unit.scaled(C)
+        if last is None or not last.converged:
+            last = solve(rows, problem, stop)
+        elif problem.is_classification and (problem.p * (last.g - last.b) < 0).all():
+            last = replace(last, n_iter=0)  # it has no slack, so a larger C changes nothing
+        else:
+            last = solve(rows, problem, stop, _warm_start(last, C / last_C, problem))
+        stop.progress.solved += 1
+        yield C, last
+
+
+def _warm_start(last: Solution, ratio: float, problem: Problem) -> tuple[Floats, Floats]:
+    """c and g for a C that is larger by this ratio. Variables on a wall mostly stay on it, so all grow."""
+    if math.isinf(ratio):
+        return last.c, last.g
+    c = ratio * last.c
+    if (np.abs(c) < AT_THE_WALL * (problem.upper - problem.lower)).all():
+        return last.c, last.g
+    for wall in problem.lower, problem.upper:
+        c = np.where(np.abs(c - wall) <= ROUNDING * np.abs(wall), wall, c)
+    # g = p − Kc
+    return c, problem.p - ratio * (problem.p - last.g)

@@ -1,0 +1,41 @@
+"""Which kind of `Rows` suits a kernel and its samples."""
+
+import numpy as np
+
+from svmlesson._internal.arrays import ALL, Floats, Samples
+from svmlesson.kernels import Kernel, Linear
+from svmlesson.kernels.geometry import squared_norms
+from svmlesson.kernels.gram import check_finite
+from svmlesson.kernels.precision import magnitudes
+from svmlesson.solver.engineering.computed_rows import KernelRows, LinearRows
+from svmlesson.solver.engineering.stored_rows import StoredRows
+from svmlesson.solver.engineering.working_set import NEWCOMERS
+from svmlesson.solver.rows import Rows
+
+FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
+SAFE_RANGE = 1e15  # float32 can square any value from 1/SAFE_RANGE to this
+MOST_CANCELLATION = 1e3  # it can spare three of its seven digits
+MOST_OUTLIERS = 0.1  # and this share of the samples may lose more
+
+
+def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
+    """The cheapest form of k(X, X) that is safe to start with."""
+    with np.errstate(over="ignore", invalid="ignore"):  # check_finite says it better
+        if X.shape[0] <= NEWCOMERS:  # the first block is all of K
+            return StoredRows(check_finite(kernel.blocks(X, X)(ALL, ALL)))
+        if isinstance(kernel, Linear):
+            return LinearRows(X, np.sqrt(check_finite(squared_norms(X))))
+        diagonal = np.abs(check_finite(kernel.diagonal(X)))
+        errors = _float32_errors(magnitudes(kernel, X), diagonal.max())
+    rows = KernelRows(kernel, X, cache_bytes, np.sqrt(diagonal), errors)
+    is_costly = X.ndim == 1  # strings, trees or graphs: no entry should be computed twice
+    return rows.stored() if is_costly and rows.matrix_bytes <= cache_bytes else rows
+
+
+def _float32_errors(magnitudes: Floats, largest_entry: float) -> Floats | None:
+    """`Rows.float32_errors`, or None if K needs float64."""
+    in_range = largest_entry > 1 / SAFE_RANGE and magnitudes.max() < SAFE_RANGE
+    imprecise = magnitudes >= MOST_CANCELLATION * largest_entry
+    if not in_range or imprecise.mean() > MOST_OUTLIERS:
+        return None
+    return np.sqrt(FLOAT32_EPSILON * magnitudes)

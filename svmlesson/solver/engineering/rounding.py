@@ -1,0 +1,59 @@
+"""Float64's rounding errors in g, and a duality gap that is a bound in spite of them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmlesson._internal.arrays import EPSILON, Floats
+from svmlesson._internal.compiling import compiled
+from svmlesson.solver.certificate import certify, relative_gap
+from svmlesson.solver.problem import Problem, Solution
+
+LARGEST_CUSHION = 0.5  # a wider one would change the model more than it helps the proof
+
+
+@compiled
+def rounding_unit(c: Floats, lengths: Floats) -> float:
+    """The error in g_i is at most about this times ‖φ(x_i)‖, since |K_ij| ≤ ‖φ(x_i)‖ ‖φ(x_j)‖."""
+    total = 0.0
+    for j in range(len(c)):
+        total += abs(c[j]) * lengths[j]
+    return EPSILON * total
+
+
+def allow_for_rounding(problem: Problem, solution: Solution, lengths: Floats, tol: float) -> Solution:
+    """The solution, with the largest gap that any g within rounding error of its own would give."""
+    widened = _widened(problem, solution, lengths, tol)
+    if widened.duality_gap <= tol or not problem.is_classification:
+        return widened
+    # If w separates the classes, a cushion wider than the errors leaves no slack for C to magnify.
+    errors = rounding_unit(solution.c, lengths) * lengths
+    in_doubt = np.abs(solution.g - solution.b) <= 2 * errors + tol
+    cushion = min(2 * errors[in_doubt].max(initial=0), LARGEST_CUSHION)
+    cushioned = _widened(problem, certify(problem, solution.c, solution.g, tol, cushion), lengths, tol)
+    return min(widened, cushioned, key=lambda candidate: candidate.duality_gap)
+
+
+def _widened(problem: Problem, solution: Solution, lengths: Floats, tol: float) -> Solution:
+    gap, error_in_D = worst_case(problem.lower, problem.upper, solution.c, solution.g, solution.b, lengths)
+    bound = relative_gap(solution.objective - error_in_D, gap)
+    return replace(solution, duality_gap=bound, converged=solution.converged and bound <= tol)
+
+
+@compiled
+def worst_case(
+    lower: Floats, upper: Floats, c: Floats, g: Floats, b: float, lengths: Floats
+) -> tuple[float, float]:
+    """The most that P − D can be, and the most by which D can be wrong."""
+    unit = rounding_unit(c, lengths)
+    gap = error_in_D = total = 0.0
+    for i in range(len(c)):
+        error = unit * lengths[i]
+        highest = g[i] - b + error
+        lowest = g[i] - b - error
+        share_if_high = (upper[i] - c[i]) * highest if highest > 0 else 0.0
+        share_if_low = (lower[i] - c[i]) * lowest if lowest < 0 else 0.0
+        gap += max(share_if_high, share_if_low)
+        error_in_D += abs(c[i]) * error / 2
+        total += c[i]
+    return gap + abs(b * total), error_in_D  # Σc too is 0 only to within rounding
