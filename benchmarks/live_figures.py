@@ -7,9 +7,8 @@ import argparse
 import statistics
 from functools import partial
 
+from figure_catalogue import live_figures, positions
 from timing import best_of
-
-from svmlesson.widgets.catalogue import live_figures, positions
 
 TARGET_MS = 100
 

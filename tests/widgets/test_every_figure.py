@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from svmlesson.widgets.catalogue import live_figures, positions
+from benchmarks.figure_catalogue import live_figures, positions
 
 FIGURES = live_figures()
 

@@ -9,10 +9,10 @@ from scipy import sparse
 from sklearn import svm
 from sklearn.datasets import load_iris, load_wine
 
+from benchmarks.figure_catalogue import live_figures
 from svmlesson import datasets
 from svmlesson.kernels import RBF, Linear
 from svmlesson.widgets import explorer
-from svmlesson.widgets.catalogue import live_figures
 
 X, y = datasets.moons(80, noise=0.4)
 

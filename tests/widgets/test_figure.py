@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.figure_catalogue import positions
 from svmlesson.plots import style
 from svmlesson.widgets import Frame, LiveFigure, NoSolution, controls
-from svmlesson.widgets.catalogue import positions
 from svmlesson.widgets.strings import shared_subsequences
 from svmlesson.widgets.view import WIDGET_VIEW
 
