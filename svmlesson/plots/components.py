@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
+from svmlesson.plots.checks import check_two_columns
 
 # Not blue and orange, which mean classes. The negative side also has dashed curves.
 COMPONENT_CMAP = LinearSegmentedColormap.from_list("component", (style.PURPLE, "#FFFFFF", "#3DB896"))
@@ -17,10 +18,8 @@ COMPONENT_CMAP = LinearSegmentedColormap.from_list("component", (style.PURPLE, "
 
 def cloud(X: ArrayLike, *, reach: float = 3.0, ax: Axes | None = None) -> Axes:
     """Draw points with no labels, on equal axes that run from −reach to reach."""
-    if np.shape(X)[1:] != (2,):
-        raise ValueError(f"X must have two columns, not the shape {np.shape(X)}. Choose two, as in X[:, :2].")
+    x1, x2 = check_two_columns(X).T
     ax = ax or plt.gca()
-    x1, x2 = np.transpose(X)
     ax.scatter(x1, x2, s=12, color=style.INK, linewidths=0, zorder=3)
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
     ax.locator_params(nbins=4, steps=[1, 2, 5, 10])

@@ -9,7 +9,8 @@ from scipy.spatial import ConvexHull
 
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
-from svmlesson.plots.plane import arrow, check_labelled, line
+from svmlesson.plots.checks import check_labelled
+from svmlesson.plots.plane import arrow, line
 
 
 def label(text: str, at: ArrayLike, *, color: str = style.INK, ax: Axes | None = None) -> Axes:
@@ -21,7 +22,8 @@ def label(text: str, at: ArrayLike, *, color: str = style.INK, ax: Axes | None =
 
 def hulls(X: Floats, y: Floats, *, ax: Axes | None = None) -> Axes:
     """Shade the convex hull of each class."""
-    ax, (X, y) = ax or plt.gca(), check_labelled(X, y)
+    X, y = check_labelled(X, y)
+    ax = ax or plt.gca()
     for sign, colour in style.CLASS_COLOURS.items():
         corners = X[y == sign]
         if len(corners) > 2:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
+from svmlesson.plots.checks import check_labelled
 
 GRID = 200
 
@@ -126,16 +127,6 @@ def arrow(
     look = {"arrowstyle": "<|-|>" if both else "-|>", "color": color, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", tuple(np.asarray(end)), tuple(np.asarray(start)), arrowprops=look, zorder=5)
     return ax
-
-
-def check_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    """Points in the plane and their labels of ±1, as arrays."""
-    X, y = np.asarray(X, dtype=float), np.asarray(y)
-    if X.shape != (len(y), 2):
-        raise ValueError(f"X must have two columns and a row for each of the {len(y)} labels, not {X.shape}.")
-    if not np.isin(y, (1, -1)).all():
-        raise ValueError("Labels must be +1 or −1. Convert them with np.where(y == positive_class, 1, -1).")
-    return X, y
 
 
 def _ends(w: ArrayLike, b: float, ax: Axes) -> Floats:

@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 from svmlesson import SVC, datasets, plots, smo_steps
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import margins, style
+from svmlesson.plots.checks import check_labelled
 from svmlesson.widgets import Frame, LiveFigure, controls
 
 STEPS_SHOWN = 30
@@ -207,9 +208,7 @@ def _separable(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Floats, Floats
     """The data, or two blobs, and the least ½‖w‖². The fit refuses classes that no line separates."""
     if X is None and y is None:
         X, y = datasets.blobs()
-    X, y = np.asarray(X, dtype=float), np.asarray(y)
-    if X.shape != (y.size, 2) or not np.isin(y, (1, -1)).all():
-        raise ValueError("X must have two columns, and y a label of +1 or −1 for each row.")
+    X, y = check_labelled(X, y)
     return X, y, 2 / _widest(X, y).margin_ ** 2
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from svmlesson import datasets, plots
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
+from svmlesson.plots.checks import check_labelled
 from svmlesson.widgets import Frame, LiveFigure, controls
 
 
@@ -19,11 +20,9 @@ def turn_the_line(X: ArrayLike | None = None, y: ArrayLike | None = None, **view
     """
     if X is None and y is None:
         X, y = datasets.blobs()
-    X, y = np.asarray(X, dtype=float), np.asarray(y)
-    if X.shape != (y.size, 2) or set(y.ravel().tolist()) != {1, -1}:
-        raise ValueError(
-            "X must have two columns, and y a label of +1 or −1 for each row, with both present."
-        )
+    X, y = check_labelled(X, y)
+    if len(np.unique(y)) < 2:
+        raise ValueError("y must hold a label of +1 or −1 for each row, with both present.")
 
     def edges(degrees: ArrayLike) -> tuple[Floats, Floats, Floats]:
         """The direction u, and how far along it the negatives end and the positives begin."""

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from svmlesson import datasets, plots, smo_steps
 from svmlesson._internal.parameters import check_positive
 from svmlesson.plots import style
+from svmlesson.plots.checks import check_labelled
 from svmlesson.plots.smo import pair_in_box
 from svmlesson.solver.problem import Problem
 from svmlesson.widgets import Frame, LiveFigure, controls
@@ -22,9 +23,9 @@ def watch_smo(X: ArrayLike | None = None, y: ArrayLike | None = None, C: float =
     """
     if X is None and y is None:
         X, y = datasets.overlap(16, seed=1319)
-    X, y = np.asarray(X, dtype=float), np.asarray(y)
-    if X.shape != (y.size, 2) or y.size > MOST_POINTS:
-        raise ValueError(f"X must have two columns and a row for each label, {MOST_POINTS} at most.")
+    X, y = check_labelled(X, y)
+    if len(y) > MOST_POINTS:
+        raise ValueError(f"X has {len(y)} rows, and this figure takes {MOST_POINTS} at most.")
     check_positive("C", C)
     states = list(smo_steps(X @ X.T, y, C, max_iter=MOST_STEPS))
     problem = Problem.classification(y.astype(float), C)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from svmlesson import SVC, datasets, plots
 from svmlesson.plots import style
+from svmlesson.plots.checks import check_labelled
 from svmlesson.widgets import Frame, LiveFigure, controls
 
 MARGINS_SHOWN = (-2.5, 3.5)
@@ -27,7 +28,7 @@ def price_the_slack(X: ArrayLike | None = None, y: ArrayLike | None = None, **vi
     """
     if X is None and y is None:
         X, y = datasets.overlap(60)
-    X, y = np.asarray(X, dtype=float), np.asarray(y)
+    X, y = check_labelled(X, y)
 
     def background(plane: Axes, cases: Axes) -> None:
         plots.points(X, y, ax=plane, **view)

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 from svmlesson import SVC, datasets, plots
 from svmlesson.plots import margins
+from svmlesson.plots.components import cloud
 
 X, y = np.array([[0.0, 0], [2, 2], [3, 4]]), np.array([-1, 1, 1])
 
@@ -26,6 +27,8 @@ def test_points_are_grouped_by_class_on_true_axes():
     [
         (lambda: plots.points(X, [0, 1, 1]), "Labels must be"),
         (lambda: plots.points(np.ones((3, 3)), y), "two columns"),
+        (lambda: cloud(np.ones((3, 3))), "two columns"),
+        (lambda: plots.points(X, y[:2]), "each of the 3 rows"),
         (lambda: margins.hulls(X, [0, 1, 1]), "Labels must be"),
         (lambda: plots.decision(SVC().fit(X, [0, 1, 2]), X, y), "two-class SVC"),
         (lambda: plots.line([0, 0], 1), "not both zero"),

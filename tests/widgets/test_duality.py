@@ -49,5 +49,5 @@ def test_the_sliders_can_reach_the_nearest_points(twenty_penguins):
 def test_unsuitable_data_are_refused(make):
     with pytest.raises(ValueError, match="separa"):
         make(*datasets.xor(12))
-    with pytest.raises(ValueError, match="label of"):
+    with pytest.raises(ValueError, match="Labels must be"):
         make([[0, 0], [1, 1]], [0, 1])
