@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.plots.checks import check_two_columns
+from svmlesson.plots.fields import Grid, paint
 
 # Not blue and orange, which mean classes. The negative side also has dashed curves.
 COMPONENT_CMAP = LinearSegmentedColormap.from_list("component", (style.PURPLE, "#FFFFFF", "#3DB896"))
@@ -32,11 +33,12 @@ def levels(score: Callable[[Floats], ArrayLike], spread: float, *, ax: Axes | No
     ``score`` maps an (m, 2) array to m numbers. The level curves are half of ``spread`` apart.
     """
     ax = ax or plt.gca()
-    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 64), np.linspace(*ax.get_ylim(), 64))
-    heights = np.reshape(score(np.column_stack([x1.ravel(), x2.ravel()])), x1.shape) / spread
+    grid = Grid((*ax.get_xlim(), *ax.get_ylim()), 64, 64)
+    heights = np.asarray(score(grid.points())) / spread
     steps = np.arange(-2.25, 2.5, 0.5)
-    ax.contourf(x1, x2, heights, steps, cmap=COMPONENT_CMAP, extend="both", zorder=0)
-    ax.contour(x1, x2, heights, steps, colors=style.GREY, linewidths=0.6, zorder=1)
+    fill = {"levels": steps, "cmap": COMPONENT_CMAP, "extend": "both"}
+    curves = {"levels": steps, "colors": style.GREY, "linewidths": 0.6, "zorder": 1}
+    paint(ax, grid, heights, fill, curves)
     return ax
 
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from svmlesson._internal.arrays import Floats
 from svmlesson.plots import style
 from svmlesson.plots.checks import check_labelled
+from svmlesson.plots.fields import BOUNDARY_CURVE, MARGIN_CURVES, Grid, paint, score_fill
 
 GRID = 200
 
@@ -76,14 +77,13 @@ def field(f: Callable[[Floats], ArrayLike], *, margins: bool = True, ax: Axes | 
     ``f`` maps an (m, 2) array to m scores, as ``svm.decision_function`` does.
     """
     ax = ax or plt.gca()
-    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), GRID), np.linspace(*ax.get_ylim(), GRID))
-    scores = np.reshape(f(np.column_stack([x1.ravel(), x2.ravel()])), x1.shape)
-    steps = np.linspace(-style.FIELD_LIMIT, style.FIELD_LIMIT, 17)
-    ax.contourf(x1, x2, scores, steps, cmap=style.FIELD_CMAP, extend="both", zorder=0)
-    curves = [([0], style.BOUNDARY, "f = 0"), ([-1, 1], style.MARGIN, "f = ±1")]
-    for levels, look, name in curves if margins else curves[:1]:
-        ax.contour(x1, x2, scores, levels, **{f"{key}s": value for key, value in look.items()})
-        ax.plot([], [], label=name, **look)  # contours make no legend entry of their own
+    grid = Grid((*ax.get_xlim(), *ax.get_ylim()), GRID, GRID)
+    curves = [BOUNDARY_CURVE, MARGIN_CURVES] if margins else [BOUNDARY_CURVE]
+    paint(ax, grid, f(grid.points()), score_fill(16), *curves)
+    # Contours make no legend entry of their own.
+    ax.plot([], [], label="f = 0", **style.BOUNDARY)
+    if margins:
+        ax.plot([], [], label="f = ±1", **style.MARGIN)
     return ax
 
 

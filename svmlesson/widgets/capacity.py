@@ -11,6 +11,7 @@ from scipy.special import ndtr
 from svmlesson import SVC, datasets, plots
 from svmlesson._internal.arrays import Floats, Ints
 from svmlesson.plots import margins, style
+from svmlesson.plots.fields import BOUNDARY_CURVE, SIGN_FILL, Grid, paint
 from svmlesson.theory.ball import enclosing_ball
 from svmlesson.theory.bounds import vc_confidence
 from svmlesson.theory.shattering import separable_labellings
@@ -38,8 +39,7 @@ def shattering_game() -> LiveFigure:
     fitted = {
         (name, rule): separable_labellings(lift(boards[name], rule)) for name in boards for rule in rules
     }
-    ticks = np.linspace(-2, 2, 60)
-    grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+    grid = Grid((-2, 2, -2, 2), 60, 60)
 
     def background(plane: Axes, table: Axes) -> None:
         plane.set(xlim=(-2, 2), ylim=(-2, 2), xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
@@ -51,7 +51,8 @@ def shattering_game() -> LiveFigure:
         table.set_yticks(range(8), signs, fontsize=11, family="monospace")
 
     def draw(plane: Axes, table: Axes, board: str, rule: str, reveal: bool, **positive: bool) -> Frame:
-        X, fits = boards[board], fitted[board, rule]
+        X = boards[board]
+        fits = fitted[board, rule]
         n = len(X)
         y = np.array([1 if positive[name] else -1 for name in NAMES[:n]])
         row = int((y > 0) @ 2 ** np.arange(n)[::-1])
@@ -62,9 +63,8 @@ def shattering_game() -> LiveFigure:
             verdict = f"A {rule} with every point on one side will do."
         elif fits[row]:
             svm = SVC(kernel="linear", C=math.inf).fit(lift(X, rule), y)
-            scores = svm.decision_function(lift(grid, rule)).reshape(len(ticks), -1)
-            plane.contourf(ticks, ticks, scores, [-1e9, 0, 1e9], colors=style.FIELD_COLOURS[::2], zorder=0)
-            plane.contour(ticks, ticks, scores, [0], colors=style.INK)
+            scores = svm.decision_function(lift(grid.points(), rule))
+            paint(plane, grid, scores, SIGN_FILL, BOUNDARY_CURVE)
             verdict = f"A {rule} separates them."
         else:
             verdict = f"You win: no {rule} separates them."

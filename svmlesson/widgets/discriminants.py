@@ -11,9 +11,11 @@ from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import RBF
 from svmlesson.methods import GreedyBasisRegressor, KernelFisher
 from svmlesson.plots import style
+from svmlesson.plots.fields import BOUNDARY_CURVE, Grid, paint, score_fill
 from svmlesson.widgets import Frame, LiveFigure, controls
 
 MOST_FUNCTIONS = 50
+LIMITS = (-3.4, 3.4, -2.6, 2.6)
 
 
 class _Moons:
@@ -22,27 +24,27 @@ class _Moons:
     def __init__(self) -> None:
         self.X, self.y = datasets.moons(60, noise=0.4)
         X_new, self.y_new = datasets.moons(2000, noise=0.4, seed=100)
-        self.grid = np.meshgrid(np.linspace(-3.4, 3.4, 85), np.linspace(-2.6, 2.6, 65))
-        grid_points = np.column_stack([axis.ravel() for axis in self.grid])
-        self.K, self.K_new, self.K_grid = (RBF(0.5)(Z, self.X) for Z in (self.X, X_new, grid_points))
+        self.grid = Grid(LIMITS, columns=85, rows=65)
+        kernel = RBF(0.5)
+        self.K = kernel(self.X, self.X)
+        self.K_new = kernel(X_new, self.X)
+        self.K_grid = kernel(self.grid.points(), self.X)
 
     def errors(self, c: Floats, b: float) -> tuple[float, float]:
         """The percentages of training and held-out points that f = cᵀk_x + b gets wrong."""
-        training, held_out = self.y * (self.K @ c + b), self.y_new * (self.K_new @ c + b)
+        training = self.y * (self.K @ c + b)
+        held_out = self.y_new * (self.K_new @ c + b)
         return float(100 * np.mean(training <= 0)), float(100 * np.mean(held_out <= 0))
 
     def background(self, plane: Axes, curves: Axes) -> None:
-        plots.points(self.X, self.y, limits=(-3.4, 3.4, -2.6, 2.6), ax=plane)
+        plots.points(self.X, self.y, limits=LIMITS, ax=plane)
         curves.plot([], [], color=style.GREEN, label="held out")
         curves.plot([], [], color=style.INK, linestyle="--", label="training")
         curves.set(ylim=(-1, 45), ylabel="error (%)")
         curves.legend(loc="upper center")
 
     def draw_score(self, plane: Axes, c: Floats, b: float) -> None:
-        f = (self.K_grid @ c + b).reshape(self.grid[0].shape)
-        steps = np.linspace(-style.FIELD_LIMIT, style.FIELD_LIMIT, 9)
-        plane.contourf(*self.grid, f, steps, cmap=style.FIELD_CMAP, extend="both", zorder=0)
-        plane.contour(*self.grid, f, [0], colors=style.INK, linewidths=2)
+        paint(plane, self.grid, self.K_grid @ c + b, score_fill(8), BOUNDARY_CURVE)
 
 
 def _draw_errors(ax: Axes, settings: ArrayLike, errors: Floats, now: float) -> None:

@@ -14,13 +14,19 @@ from svmlesson import SVC, SVR, c_path, datasets, plots
 from svmlesson._internal.arrays import Floats, Ints
 from svmlesson.kernels import RBF
 from svmlesson.plots import style
+from svmlesson.plots.fields import BOUNDARY_CURVE, SIGN_FILL, Grid, paint
 from svmlesson.widgets import Frame, LiveFigure, controls
+
+# These figures have many points: the fill is paler than usual, and the boundary is drawn over them.
+PALE_FILL = SIGN_FILL | {"alpha": 0.6}
+TOP_BOUNDARY = BOUNDARY_CURVE | {"zorder": 4}
 
 
 def change_the_unit() -> LiveFigure:
     """The default Gaussian SVM on penguins, as the unit in which their mass is recorded changes."""
     X, y = datasets.penguins("Gentoo", "Adelie", ("body_mass_g", "bill_depth_mm"))
     limits = (2500, 6500, 12, 22.5)
+    grid = Grid(limits, 90, 90)
 
     def background(ax: Axes) -> None:
         labels = ("body mass (g)", "bill depth (mm)")
@@ -34,10 +40,11 @@ def change_the_unit() -> LiveFigure:
         variances = (X / units).var(axis=0)
         sigma = np.sqrt(variances.sum() / 2)
         svm = SVC(kernel=RBF(sigma)).fit(X / units, y)
-        _boundary(ax, svm.decision_function(_grid(limits) / units), limits)
+        paint(ax, grid, svm.decision_function(grid.points() / units), PALE_FILL, TOP_BOUNDARY)
         reach = Ellipse(X.mean(axis=0), *2 * sigma * units, fill=False, color=style.GREEN, lw=2, zorder=4)
         ax.add_artist(reach)
-        share, wrong = variances[0] / variances.sum(), int(np.sum(svm.predict(X / units) != y))
+        share = variances[0] / variances.sum()
+        wrong = int(np.sum(svm.predict(X / units) != y))
         words = f"Mass makes up {share:.1%} of squared distances. Mistakes on these {len(y)} birds: {wrong}."
         return Frame(words, share=share, wrong=wrong)
 
@@ -58,10 +65,14 @@ def validation_map() -> LiveFigure:
     cells, benign = load_breast_cancer(return_X_y=True)
     # The lesson's own split, so that its test set stays locked away.
     rows = train_test_split(np.arange(len(benign)), test_size=0.3, stratify=benign, random_state=0)[0][:200]
-    raw, y = cells[rows, :2], 1 - 2 * benign[rows]
-    log_C, log_sigma = np.linspace(-2, 3, 11), np.linspace(-1.5, 1.5, 13)
+    raw = cells[rows, :2]
+    y = 1 - 2 * benign[rows]
+    log_C = np.linspace(-2, 3, 11)
+    log_sigma = np.linspace(-1.5, 1.5, 13)
     errors = _fold_errors(raw, y, 10**log_C, 10**log_sigma)
-    X, limits = scale(raw), (-2.6, 4, -2.6, 4)
+    X = scale(raw)
+    limits = (-2.6, 4, -2.6, 4)
+    grid = Grid(limits, 90, 90)
 
     def background(chart: Axes, plane: Axes) -> None:
         cells = chart.pcolormesh(10**log_sigma, 10**log_C, errors, shading="gouraud")
@@ -72,11 +83,13 @@ def validation_map() -> LiveFigure:
         plane.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, columnspacing=0.5, borderaxespad=0)
 
     def draw(chart: Axes, plane: Axes, C: float, sigma: float) -> Frame:
-        i, j = abs(log_C - np.log10(C)).argmin(), abs(log_sigma - np.log10(sigma)).argmin()
-        C, sigma = 10 ** log_C[i], 10 ** log_sigma[j]
+        i = abs(log_C - np.log10(C)).argmin()
+        j = abs(log_sigma - np.log10(sigma)).argmin()
+        C = 10 ** log_C[i]
+        sigma = 10 ** log_sigma[j]
         svm = SVC(C, RBF(sigma)).fit(X, y)
         chart.plot(sigma, C, "D", color=style.RED, markeredgecolor="white", markersize=11, clip_on=False)
-        _boundary(plane, svm.decision_function(_grid(limits)), limits)
+        paint(plane, grid, svm.decision_function(grid.points()), PALE_FILL, TOP_BOUNDARY)
         training = float(np.mean(svm.predict(X) != y))
         words = f"Training error {training:.1%}; five-fold error {errors[i, j]:.1%}"
         return Frame(
@@ -87,7 +100,9 @@ def validation_map() -> LiveFigure:
         "C": controls.log_slider("C", 0.01, 1000, 1),
         "sigma": controls.log_slider("σ", 10**-1.5, 10**1.5, 1),
     }
-    sliders["C"].step, sliders["sigma"].step = 0.5, 0.25  # they stop only where the map was measured
+    # The sliders stop only where the map was measured.
+    sliders["C"].step = 0.5
+    sliders["sigma"].step = 0.25
     return LiveFigure(
         draw,
         sliders,
@@ -103,10 +118,11 @@ def validation_map() -> LiveFigure:
 def three_species() -> LiveFigure:
     """The regions that two-class machines give to three species, by each way of combining them."""
     birds = datasets.load_penguins()
-    X, y = scale(birds.data[:, :2]), np.unique(birds.target, return_inverse=True)[1]
+    X = scale(birds.data[:, :2])
+    y = np.unique(birds.target, return_inverse=True)[1]
     limits = (-3.5, 3.5, -3, 3)
     tints = ListedColormap([*((colour, 0.22) for colour in style.COLOURS[:3]), "white", (style.GREY, 0.7)])
-    grid = _grid(limits, 160)
+    grid = Grid(limits, 160, 160)
     ways = {"one-versus-one": "votes", "one-versus-rest": "largest", "each says yes or no": "labels"}
 
     def background(ax: Axes) -> None:
@@ -126,15 +142,16 @@ def three_species() -> LiveFigure:
 
     def draw(ax: Axes, way: str, kernel: str, C: float) -> Frame:
         svm = SVC(C, kernel).fit(X, y if way == "votes" else label_binarize(y, classes=range(3)))
-        scores = svm.decision_function(np.vstack([X, grid]))
-        verdicts = scores.argmax(axis=1)
+        scores = svm.decision_function(np.vstack([X, grid.points()]))
+        predicted = scores.argmax(axis=1)
         if way == "labels":
             claims = np.sum(scores >= 0, axis=1)
-            verdicts = np.select([claims == 0, claims > 1], [3, 4], verdicts)
-        own, regions = np.split(verdicts, [len(X)])
-        picture = regions.reshape(160, 160)
+            predicted = np.select([claims == 0, claims > 1], [3, 4], predicted)
+        own, regions = np.split(predicted, [len(X)])
+        picture = grid.reshape(regions)
         ax.imshow(picture, tints, vmin=0, vmax=4, extent=limits, origin="lower", aspect="auto", zorder=0)
-        right, unclear = int(np.sum(own == y)), int(np.sum(own > 2))
+        right = int(np.sum(own == y))
+        unclear = int(np.sum(own > 2))
         words = f"{right} of {len(y)} birds get just their own label; {unclear} get none or several."
         return Frame(words, right=right, unclear=unclear, regions=regions)
 
@@ -154,7 +171,8 @@ def three_species() -> LiveFigure:
 def regression_tube() -> LiveFigure:
     """Support vector regression of diabetes' progress on body mass index, for 80 patients."""
     patients = load_diabetes(scaled=False)
-    x, y = patients.data[:80, [2]], patients.target[:80]
+    x = patients.data[:80, [2]]
+    y = patients.target[:80]
     along = np.linspace(17, 40, 150)
     free: dict[str, Any] = style.FREE | {"s": 110}
     outside: dict[str, Any] = style.BOUNDED | {"s": 80}
@@ -169,7 +187,8 @@ def regression_tube() -> LiveFigure:
 
     def draw(ax: Axes, epsilon: float, C: float, sigma: float) -> Frame:
         svr = SVR(C, RBF(sigma), epsilon=epsilon).fit(x, y)
-        f, held = svr.predict(along[:, None]), np.column_stack([x, y])[svr.support_]
+        f = svr.predict(along[:, None])
+        held = np.column_stack([x, y])[svr.support_]
         ax.plot(along, f, **style.BOUNDARY)
         ax.fill_between(along, f - epsilon, f + epsilon, **style.SLAB)
         bounded = np.isclose(abs(svr.dual_coef_[0]), C)
@@ -199,16 +218,3 @@ def _fold_errors(X: Floats, y: Ints, Cs: Floats, sigmas: Floats) -> Floats:
             path = c_path(SVC(kernel=RBF(sigma)), Z[train], y[train], Cs)
             wrong[:, j] += [np.sum(svm.predict(Z[held]) != y[held]) for svm in path]
     return wrong / len(y)
-
-
-def _grid(limits: tuple[float, ...], side: int = 90) -> Floats:
-    ticks = np.linspace(limits[::2], limits[1::2], side).T
-    return np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2)
-
-
-def _boundary(ax: Axes, scores: Floats, limits: tuple[float, ...]) -> None:
-    """A lighter `plots.field`, from the scores on `_grid`: two tints and the curve between them."""
-    scores = scores.reshape(90, 90)
-    ax.contourf(scores, [-1e9, 0, 1e9], extent=limits, colors=style.FIELD_COLOURS[::2], alpha=0.6, zorder=0)
-    if scores.min() < 0 < scores.max():
-        ax.contour(scores, [0], extent=limits, colors=style.INK, zorder=4)

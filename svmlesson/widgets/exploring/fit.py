@@ -7,6 +7,7 @@ import numpy as np
 from svmlesson import SVC
 from svmlesson._internal.arrays import Floats
 from svmlesson.kernels import RBF, Kernel, Linear
+from svmlesson.plots.fields import Grid
 from svmlesson.widgets.exploring.scene import Scene
 from svmlesson.widgets.live import Frame, NoSolution
 
@@ -45,10 +46,13 @@ def fit(scene: Scene, points: Floats, kernel: Kernel, C: float) -> Frame:
 
 def _field(svm: SVC, view: Floats) -> Floats:
     """The score f on a grid over the view; row 0 is at the bottom."""
-    k, Z = svm.kernel_, svm.support_vectors_
-    (left, right), (bottom, top) = view
+    limits = view.ravel().tolist()
+    k = svm.kernel_
     if isinstance(k, RBF):  # a Gaussian is a product of one factor for each axis, so a fine grid is cheap
-        across, up = np.linspace(left, right, 145)[:, None], np.linspace(bottom, top, 97)[:, None]
-        return (k(up, Z[:, 1:]) * svm.dual_coef_) @ k(across, Z[:, :1]).T + svm.intercept_
-    x1, x2 = np.meshgrid(np.linspace(left, right, 73), np.linspace(bottom, top, 49))
-    return svm.decision_function(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
+        grid = Grid(limits, columns=145, rows=97)
+        Z = svm.support_vectors_
+        K1 = k(grid.x1[:, None], Z[:, :1])
+        K2 = k(grid.x2[:, None], Z[:, 1:])
+        return (K2 * svm.dual_coef_) @ K1.T + svm.intercept_
+    grid = Grid(limits, columns=73, rows=49)
+    return grid.reshape(svm.decision_function(grid.points()))
