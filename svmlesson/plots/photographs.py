@@ -1,20 +1,12 @@
-"""Lesson 14's two photographs, as columns of grey levels that can be mixed and unmixed."""
+"""Draw lesson 14's photographs, and mixtures of them."""
 
 import matplotlib.pyplot as plt
-import numpy as np
 from matplotlib.axes import Axes
-from sklearn.datasets import load_sample_images
 
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.photographs import HEIGHT, WIDTH, two_photographs
 
-HEIGHT, WIDTH, BLOCK = 106, 160, 4
-
-
-def two_photographs() -> Floats:
-    """scikit-learn's temple and flower, one pixel a row. Each column has mean 0 and variance 1."""
-    images = np.array(load_sample_images().images)[:, : HEIGHT * BLOCK]
-    S = images.reshape(2, HEIGHT, BLOCK, WIDTH, BLOCK, 3).mean(axis=(2, 4, 5)).reshape(2, -1).T
-    return (S - S.mean(axis=0)) / S.std(axis=0)
+__all__ = ["photograph", "two_photographs"]  # lesson 14 imports its data from here too
 
 
 def photograph(pixels: Floats, *, ax: Axes | None = None) -> Axes:

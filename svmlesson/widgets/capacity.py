@@ -10,6 +10,8 @@ from scipy.special import ndtr
 
 from svmlesson import SVC, datasets, plots
 from svmlesson._internal.arrays import Floats, Ints
+from svmlesson.datasets.examples import POINT_SETS
+from svmlesson.datasets.simulated import means_and_residuals
 from svmlesson.plots import margins, style
 from svmlesson.plots.fields import BOUNDARY_CURVE, SIGN_FILL, Grid, paint
 from svmlesson.theory.ball import enclosing_ball
@@ -17,14 +19,6 @@ from svmlesson.theory.bounds import vc_confidence
 from svmlesson.theory.shattering import separable_labellings
 from svmlesson.widgets import Frame, LiveFigure, controls
 
-BOARDS = {
-    "square": [(-1, 1), (1, 1), (1, -1), (-1, -1)],
-    "triangle": [(0, 1.2), (1.2, -0.9), (-1.2, -0.9)],
-    "three in a row": [(-1.2, -0.6), (0, 0), (1.2, 0.6)],
-    "one inside three": [(0, 1.4), (1.3, -1), (-1.3, -1), (0, -0.2)],
-    "six scattered": [(0, 1.4), (1.4, 0.4), (0.9, -1.2), (-0.9, -1.2), (-1.4, 0.4), (0, 0)],
-    "six on a circle": [(1.3 * math.sin(k * math.pi / 3), 1.3 * math.cos(k * math.pi / 3)) for k in range(6)],
-}
 NAMES = "ABCDEF"
 
 
@@ -34,7 +28,7 @@ def shattering_game() -> LiveFigure:
     def lift(X: Floats, rule: str) -> Floats:
         return X if rule == "line" else np.column_stack([X, X**2, X.prod(axis=1)])
 
-    boards = {name: np.array(points, dtype=float) for name, points in BOARDS.items()}
+    boards = {name: np.array(points, dtype=float) for name, points in POINT_SETS.items()}
     rules = ("line", "conic")
     fitted = {
         (name, rule): separable_labellings(lift(boards[name], rule)) for name in boards for rule in rules
@@ -100,13 +94,9 @@ def shattering_game() -> LiveFigure:
 
 def bound_and_risk() -> LiveFigure:
     """The VC bound, the risk and the training error of the rule w = mean of y_i x_i, on classes N(±μ, I)."""
-    sizes, repeats = np.geomspace(10, 100_000, 17).round().astype(int), 12
-    rng = np.random.default_rng(0)
-    # A Gaussian sample's mean is independent of its residuals. So, exactly, w = μ + noise/√n and the
-    # margins are ‖w‖ plus n centred standard normals: no n × d table need ever be drawn.
-    noise = rng.normal(size=(repeats, 1000))
-    samples = (rng.normal(size=(repeats, n)) for n in sizes)
-    residuals = [g - g.mean(axis=1, keepdims=True) for g in samples]
+    sizes = np.geomspace(10, 100_000, 17).round().astype(int)
+    # Exactly, w is μ plus the mean of the noise, and the margins are ‖w‖ plus the residuals along w.
+    means, residuals = means_and_residuals(sizes, repeats=12, d=1000)
 
     def background(ax: Axes) -> None:
         ax.set(xscale="log", xlim=(10, 1e5), ylim=(0, 1.25), xlabel="training points n", ylabel="error rate")
@@ -118,7 +108,7 @@ def bound_and_risk() -> LiveFigure:
 
     def draw(ax: Axes, d: float, apart: float, eta: float) -> Frame:
         h = round(d)
-        w = apart * np.eye(1, h) + noise[:, :h] / np.sqrt(sizes)[:, None, None]
+        w = apart * np.eye(1, h) + means[:, :, :h]
         lengths = np.linalg.norm(w, axis=2)
         risk = ndtr(-apart * w[:, :, 0] / lengths).mean(axis=1)
         training = np.array([np.mean(g < -size[:, None]) for g, size in zip(residuals, lengths, strict=True)])

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.datasets import load_digits
 
 from svmlesson import datasets
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.subsets import digits_to_denoise
 from svmlesson.kernels import RBF
 from svmlesson.methods import KernelPCA
 from svmlesson.plots import style
@@ -102,13 +102,9 @@ def new_point() -> LiveFigure:
 
 def denoise_digits() -> LiveFigure:
     """Ten noisy digits, cleaned by PCA and by kernel PCA, both fitted to 400 other digits."""
-    images, digits = load_digits(return_X_y=True)
-    train, rest = np.split(np.random.default_rng(0).permutation(len(digits)), [400])
-    known = images[train] / 16
-    clean = images[[rest[digits[rest] == digit][0] for digit in range(10)]] / 16
-    speckle = np.random.default_rng(1).normal(size=clean.shape)
-    linear = KernelPCA(256, kernel="linear").fit(known)
-    gaussian = lru_cache(16)(lambda sigma: KernelPCA(256, kernel=RBF(sigma)).fit(known))
+    training, clean, unit_noise = digits_to_denoise()
+    linear = KernelPCA(256, kernel="linear").fit(training)
+    gaussian = lru_cache(16)(lambda sigma: KernelPCA(256, kernel=RBF(sigma)).fit(training))
 
     def cleaned(pca: KernelPCA, noisy: Floats, count: int) -> Floats:
         scores = pca.transform(noisy)
@@ -116,7 +112,7 @@ def denoise_digits() -> LiveFigure:
         return pca.inverse_transform(scores).clip(0, 1)
 
     def draw(ax: Axes, noise: float, count: int, sigma: float) -> Frame:
-        noisy = clean + noise * speckle
+        noisy = clean + noise * unit_noise
         rows = {"original": clean, "noisy": noisy}
         rows |= {"PCA": cleaned(linear, noisy, count), "kernel PCA": cleaned(gaussian(sigma), noisy, count)}
         digit_rows(rows, ax=ax)

@@ -6,27 +6,18 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.photographs import HEIGHT, MIXING, WIDTH, two_photographs
+from svmlesson.datasets.simulated import SHAPES, pairs
 from svmlesson.kernels import RBF
 from svmlesson.methods import KernelCCA, KernelICA
 from svmlesson.plots import style
-from svmlesson.plots.photographs import HEIGHT, WIDTH, photograph, two_photographs
+from svmlesson.plots.photographs import photograph
 from svmlesson.widgets import Frame, LiveFigure, controls
 
-SHAPES = ("independent", "parabola", "ring")
-MIXING = np.array([[0.6, 0.4], [0.35, 0.65]])
+# Lesson 14 imports its data from here too.
+__all__ = ["MIXING", "pairs", "ridge_and_correlation", "turn_the_photographs"]
+
 ANGLES = np.arange(-90, 91, 3)
-
-
-def pairs(shape: str, n: int, seed: int = 0) -> tuple[Floats, Floats]:
-    """Draw n pairs in one of the `SHAPES`, as two columns x and y whose true correlation is 0."""
-    rng = np.random.default_rng(seed)
-    t, other = rng.uniform(-1, 1, (2, n, 1))
-    x, y = {
-        "independent": (1.6 * t, 1.6 * other),
-        "parabola": (1.6 * t, 3 * t**2 - 1.4),
-        "ring": (1.4 * np.cos(np.pi * t), 1.4 * np.sin(np.pi * t)),
-    }[shape]
-    return x + rng.normal(0, 0.15, (n, 1)), y + rng.normal(0, 0.15, (n, 1))
 
 
 def ridge_and_correlation() -> LiveFigure:

@@ -10,6 +10,7 @@ from scipy.spatial import ConvexHull
 
 from svmlesson import SVC, datasets, plots, smo_steps
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.examples import SLAB_LABELS, SLAB_POINTS
 from svmlesson.plots import margins, style
 from svmlesson.plots.checks import check_labelled
 from svmlesson.widgets import Frame, LiveFigure, controls
@@ -62,8 +63,9 @@ def set_the_price() -> LiveFigure:
 
 def balance_the_slab() -> LiveFigure:
     """The multipliers as forces on the slab, while one of five points moves."""
-    names, y = "ABGHM", np.array([-1, -1, 1, 1, 1])
-    fixed = np.array([[-2, -1], [2, -1], [-4, 2.6], [4, 2.8]])
+    names = "ABGHM"
+    fixed = np.array(SLAB_POINTS)
+    y = np.array([*SLAB_LABELS, 1])  # M, the point that moves, is positive
 
     def background(plane: Axes, bars: Axes) -> None:
         plots.points(fixed, y[:-1], limits=(-5.2, 5.2, -3.6, 3.6), ax=plane)

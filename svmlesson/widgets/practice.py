@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Ellipse
-from sklearn.datasets import load_breast_cancer, load_diabetes
-from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler, label_binarize, scale
 
 from svmlesson import SVC, SVR, c_path, datasets, plots
 from svmlesson._internal.arrays import Floats, Ints
+from svmlesson.datasets.subsets import bills_of_three_species, diabetes_by_body_mass, training_tumours
 from svmlesson.kernels import RBF
 from svmlesson.plots import style
 from svmlesson.plots.fields import BOUNDARY_CURVE, SIGN_FILL, Grid, paint
@@ -62,11 +62,7 @@ def change_the_unit() -> LiveFigure:
 
 def validation_map() -> LiveFigure:
     """Five-fold error over C and σ on two features of 200 tumours, beside the machine at one setting."""
-    cells, benign = load_breast_cancer(return_X_y=True)
-    # The lesson's own split, so that its test set stays locked away.
-    rows = train_test_split(np.arange(len(benign)), test_size=0.3, stratify=benign, random_state=0)[0][:200]
-    raw = cells[rows, :2]
-    y = 1 - 2 * benign[rows]
+    raw, y = training_tumours()
     log_C = np.linspace(-2, 3, 11)
     log_sigma = np.linspace(-1.5, 1.5, 13)
     errors = _fold_errors(raw, y, 10**log_C, 10**log_sigma)
@@ -117,9 +113,7 @@ def validation_map() -> LiveFigure:
 
 def three_species() -> LiveFigure:
     """The regions that two-class machines give to three species, by each way of combining them."""
-    birds = datasets.load_penguins()
-    X = scale(birds.data[:, :2])
-    y = np.unique(birds.target, return_inverse=True)[1]
+    X, y = bills_of_three_species()
     limits = (-3.5, 3.5, -3, 3)
     tints = ListedColormap([*((colour, 0.22) for colour in style.COLOURS[:3]), "white", (style.GREY, 0.7)])
     grid = Grid(limits, 160, 160)
@@ -170,9 +164,7 @@ def three_species() -> LiveFigure:
 
 def regression_tube() -> LiveFigure:
     """Support vector regression of diabetes' progress on body mass index, for 80 patients."""
-    patients = load_diabetes(scaled=False)
-    x = patients.data[:80, [2]]
-    y = patients.target[:80]
+    x, y = diabetes_by_body_mass()
     along = np.linspace(17, 40, 150)
     free: dict[str, Any] = style.FREE | {"s": 110}
     outside: dict[str, Any] = style.BOUNDED | {"s": 80}

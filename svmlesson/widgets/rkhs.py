@@ -3,13 +3,16 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmlesson import datasets
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.subsets import flippers_and_bills
 from svmlesson.kernels import RBF
 from svmlesson.plots import style
 from svmlesson.plots.curves import scatter_birds
 from svmlesson.theory.rkhs import Fit, kernel_ridge, smoothing_spline
 from svmlesson.widgets import Frame, LiveFigure, controls
+
+# Lesson 07 imports its data from here too.
+__all__ = ["build_from_bumps", "flippers_and_bills", "smooth_the_penguins"]
 
 
 def build_from_bumps() -> LiveFigure:
@@ -98,14 +101,3 @@ def smooth_the_penguins() -> LiveFigure:
         widths=(1.6, 1),
         height=3.6,
     )
-
-
-def flippers_and_bills(seed: int = 0) -> tuple[Floats, Floats, Floats, Floats]:
-    """X and y for one penguin of each flipper length, in order, and then for all the other penguins.
-
-    x is the flipper's length, with 170 to 235 mm mapped to [0, 1]; y is the bill's depth less 17 mm.
-    """
-    birds = np.random.default_rng(seed).permutation(datasets.load_penguins().data)
-    X, y = (birds[:, [2]] - 170) / 65, birds[:, 1] - 17
-    seen = np.unique(X[:, 0], return_index=True)[1]
-    return X[seen], y[seen], np.delete(X, seen, axis=0), np.delete(y, seen)

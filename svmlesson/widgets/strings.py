@@ -9,25 +9,17 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import PowerNorm
 
 from svmlesson import SVC
-from svmlesson._internal.arrays import Ints
-from svmlesson.datasets.structured import load_splice
+from svmlesson.datasets.examples import WORDS
+from svmlesson.datasets.subsets import WINDOWS, splice_sites
 from svmlesson.kernels import Normalised, Spectrum, Subsequence
 from svmlesson.plots import style
 from svmlesson.widgets import Frame, LiveFigure, NoSolution, controls
 
-WINDOWS = {"donor": slice(24, 36), "acceptor": slice(14, 32)}
-LONGEST, BARS = 16, 10
+# Lesson 15 imports its data from here too.
+__all__ = ["gram_of_dna", "shared_subsequences", "splice_sites"]
 
-
-def splice_sites(kind: str, each: int = 150, *, whole: bool = False) -> tuple[list[str], Ints]:
-    """Windows of real DNA: `each` with a "donor" or "acceptor" site (+1), then `each` with none (−1).
-
-    They are cut to the letters near the site, unless `whole` asks for all 60.
-    """
-    splice, window = load_splice(), slice(None) if whole else WINDOWS[kind]
-    positive, negative = (np.flatnonzero(splice.target == name)[:each] for name in (kind, "neither"))
-    strings = [splice.data[i][window] for i in (*positive, *negative)]
-    return strings, np.repeat([1, -1], [len(positive), len(negative)])
+LONGEST = 16
+BARS = 10
 
 
 def _features(word: str, length: int, decay: float) -> dict[str, float]:
@@ -61,8 +53,8 @@ def shared_subsequences() -> LiveFigure:
     return LiveFigure(
         draw,
         {
-            "x": controls.text_box("x", "science"),
-            "z": controls.text_box("z", "silence"),
+            "x": controls.text_box("x", WORDS[0]),
+            "z": controls.text_box("z", WORDS[1]),
             "length": controls.int_slider("length p", 1, 4, 2),
             "decay": controls.slider("decay λ", 0.05, 1, 0.5, step=0.05),
         },

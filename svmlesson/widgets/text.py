@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import precision_recall_curve
 
 from svmlesson.datasets import load_reuters
+from svmlesson.datasets.examples import HEADLINE, TOPICS
 from svmlesson.metrics import break_even
 from svmlesson.plots import style
 from svmlesson.svm import SVC
@@ -62,7 +63,7 @@ def type_a_headline() -> LiveFigure:
 
     return LiveFigure(
         draw,
-        {"headline": controls.text_box("headline", "Port strike delays ships loading wheat")},
+        {"headline": controls.text_box("headline", HEADLINE)},
         alt="Left, bars for the six topics that score highest on a headline. "
         "Right, bars for what each of its terms adds to the highest score.",
         background=background,
@@ -116,7 +117,7 @@ def move_the_threshold() -> LiveFigure:
     return LiveFigure(
         draw,
         {
-            "topic": controls.choice("topic", ["ship", "earn", "money-fx", "corn", "yen", "lead"]),
+            "topic": controls.choice("topic", TOPICS),
             "threshold": controls.slider("threshold t", left, right, 0, step=0.02),
         },
         alt="Left, the scores of stories with and without a topic, cut by a threshold into four counts. "

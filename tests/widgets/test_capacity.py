@@ -5,8 +5,9 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from svmlesson import SVC
+from svmlesson.datasets.examples import POINT_SETS
 from svmlesson.theory.bounds import gaussian_risk
-from svmlesson.widgets.capacity import BOARDS, ball_and_slab, bound_and_risk, shattering_game
+from svmlesson.widgets.capacity import ball_and_slab, bound_and_risk, shattering_game
 
 
 def test_the_game_keeps_score():
@@ -14,8 +15,8 @@ def test_the_game_keeps_score():
     assert not game.set(A=True, C=True)["separable"]
     assert game.set(rule="conic")["separable"]
     assert not game.set(board="six on a circle", E=True)["separable"]
-    assert [game.set(board=board)["count"] for board in BOARDS] == [16, 8, 8, 16, 64, 62]
-    assert [game.set(board=board, rule="line")["count"] for board in BOARDS] == [14, 8, 6, 14, 32, 32]
+    assert [game.set(board=board)["count"] for board in POINT_SETS] == [16, 8, 8, 16, 64, 62]
+    assert [game.set(board=board, rule="line")["count"] for board in POINT_SETS] == [14, 8, 6, 14, 32, 32]
 
 
 def test_the_short_cut_agrees_with_a_plain_simulation():

@@ -1,13 +1,9 @@
 import numpy as np
 import pytest
 
+from svmlesson.datasets.simulated import SHAPES
 from svmlesson.plots.photographs import two_photographs
-from svmlesson.widgets.dependence import SHAPES, pairs, ridge_and_correlation, turn_the_photographs
-
-
-@pytest.mark.parametrize("shape", SHAPES)
-def test_every_shape_is_uncorrelated(shape):
-    assert abs(np.corrcoef(np.hstack(pairs(shape, 20_000)).T)[0, 1]) < 0.03
+from svmlesson.widgets.dependence import ridge_and_correlation, turn_the_photographs
 
 
 def test_only_held_out_pairs_tell_a_real_link_from_a_false_one():

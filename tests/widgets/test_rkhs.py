@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmlesson.widgets.rkhs import build_from_bumps, flippers_and_bills, smooth_the_penguins
+from svmlesson.widgets.rkhs import build_from_bumps, smooth_the_penguins
 
 
 def test_the_norm_of_two_bumps():
@@ -27,9 +27,3 @@ def test_the_held_out_birds_prefer_a_middling_penalty(method, best):
     assert np.argmin([frame["held_out"] for frame in frames]) == 2
     assert (np.diff([frame["training"] for frame in frames]) > 0).all()
     assert (np.diff([frame["penalty"] for frame in frames]) < 0).all()
-
-
-def test_each_bird_is_used_once_and_training_lengths_are_distinct():
-    X, y, X_held, y_held = flippers_and_bills()
-    assert len(y) + len(y_held) == 342
-    assert (np.diff(X[:, 0]) > 0).all() and np.isin(X_held, X).all()

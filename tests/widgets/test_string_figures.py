@@ -1,16 +1,7 @@
-import numpy as np
 import pytest
 
 from svmlesson.kernels import Normalised, Spectrum, Subsequence
 from svmlesson.widgets.strings import gram_of_dna, shared_subsequences, splice_sites
-
-
-def test_the_windows_hold_their_sites():
-    for kind, start, letters in ("donor", 6, "GT"), ("acceptor", 14, "AG"):
-        strings, y = splice_sites(kind)
-        marked = np.array([x[start : start + 2] == letters for x in strings])
-        assert marked[y > 0].mean() > 0.95 and marked[y < 0].mean() < 0.15
-    assert {len(x) for x in splice_sites("donor", 5, whole=True)[0]} == {60}
 
 
 def test_the_bars_add_up_to_the_kernel():

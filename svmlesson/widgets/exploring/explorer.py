@@ -9,13 +9,14 @@ from PIL import Image
 
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.parameters import check_positive
+from svmlesson.datasets.explorer_sets import BUILT_IN
 from svmlesson.kernels import RBF, Kernel, Linear, Polynomial
 from svmlesson.widgets.controls import choice, int_slider, log_slider
 from svmlesson.widgets.exploring.canvas import Canvas, frame_message, scene_message
 from svmlesson.widgets.exploring.fit import fit
 from svmlesson.widgets.exploring.scene import THE_REST, Scene, make_scene
 from svmlesson.widgets.exploring.still import still
-from svmlesson.widgets.exploring.tables import BUILT_IN, Table, as_table
+from svmlesson.widgets.exploring.tables import Table, as_table
 from svmlesson.widgets.live import Frame, Live, State
 
 KERNELS = {"linear": "linear", "polynomial": "poly", "Gaussian": "rbf"}
@@ -80,8 +81,9 @@ class Explorer(Live):
         return fit(self.scene, self.points, kernel, state["C"])
 
     def _scene(self, state: State) -> Scene:
-        table = self._table or BUILT_IN[state["data"]]()
-        columns, classes = (state["across"], state["up"]), (state["positive"], state["negative"])
+        table = self._table or as_table(*BUILT_IN[state["data"]]())
+        columns = (state["across"], state["up"])
+        classes = (state["positive"], state["negative"])
         return make_scene(table, columns, classes, **self._splitting)
 
     def _message(self) -> dict[str, Any]:

@@ -1,16 +1,12 @@
 """The explorer's data, brought to one form: its built-in sets, or whatever the user passes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.datasets import load_breast_cancer, load_iris
 
-from svmlesson import datasets
 from svmlesson._internal.arrays import Ints
 from svmlesson.plots import style
 
@@ -84,33 +80,3 @@ def _classes(y: Any, names: Any) -> tuple[Ints, list[str]]:
     if names is not None and set(labels) <= set(range(len(names))):
         labels = [names[int(label)] for label in labels]
     return codes, [label if isinstance(label, str) else f"y = {label}" for label in labels]
-
-
-def _penguins() -> Table:
-    X, y = datasets.penguins("Chinstrap", "Adelie")
-    columns = pd.DataFrame(X, columns=["bill length (mm)", "bill depth (mm)"])
-    return as_table(columns, np.where(y > 0, "Chinstrap", "Adélie"))
-
-
-def _irises() -> Table:
-    iris = load_iris(as_frame=True)
-    rows = iris.target > 0
-    return as_table(iris.data[rows].iloc[:, 2:], iris.target_names[iris.target[rows]])
-
-
-def _tumours() -> Table:
-    cancer = load_breast_cancer(as_frame=True)
-    return as_table(cancer.data[["worst radius", "worst texture"]], cancer.target_names[cancer.target])
-
-
-def _toy(name: str) -> Table:
-    return as_table(*datasets.TOYS[name]({"blobs": 60, "spirals": 280}.get(name, 150)))
-
-
-BUILT_IN: dict[str, Callable[[], Table]] = {
-    "penguins": _penguins,
-    "irises": _irises,
-    "tumours": _tumours,
-    **{name: partial(_toy, name) for name in datasets.TOYS},
-    "blank": lambda: as_table(np.empty((0, 2)), []),
-}
