@@ -1,4 +1,7 @@
-"""The course's figures. Each function that draws takes ``ax=None`` and returns the axes that it drew on."""
+"""The course's figures.
+
+Each function that draws takes ``ax``, by default the current axes, and returns the axes that it drew on.
+"""
 
 from svmlesson.plots import style
 from svmlesson.plots.figures import legend, panels, show

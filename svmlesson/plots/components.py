@@ -18,7 +18,20 @@ COMPONENT_CMAP = LinearSegmentedColormap.from_list("component", (style.PURPLE, "
 
 
 def cloud(X: ArrayLike, *, reach: float = 3.0, ax: Axes | None = None) -> Axes:
-    """Draw points with no labels, on equal axes that run from −reach to reach."""
+    """Draw points with no labels, on equally scaled axes.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+    reach : float
+        Both axes run from −reach to reach.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = cloud([[0, 1], [1, -1], [-2, 0]])
+    >>> plt.close()
+    """
     x1, x2 = check_two_columns(X).T
     ax = ax or plt.gca()
     ax.scatter(x1, x2, s=12, color=style.INK, linewidths=0, zorder=3)
@@ -30,7 +43,18 @@ def cloud(X: ArrayLike, *, reach: float = 3.0, ax: Axes | None = None) -> Axes:
 def levels(score: Callable[[Floats], ArrayLike], spread: float, *, ax: Axes | None = None) -> Axes:
     """Tint the view by a score: green above 0, and purple with dashed curves below.
 
-    ``score`` maps an (m, 2) array to m numbers. The level curves are half of ``spread`` apart.
+    Parameters
+    ----------
+    score : callable
+        Maps an (m, 2) array to m numbers.
+    spread : float
+        The score's unit: the level curves are half of it apart.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = levels(lambda Z: Z[:, 0], 1.0, ax=cloud([[0, 1], [1, -1]]))
+    >>> plt.close()
     """
     ax = ax or plt.gca()
     grid = Grid((*ax.get_xlim(), *ax.get_ylim()), 64, 64)
@@ -43,7 +67,19 @@ def levels(score: Callable[[Floats], ArrayLike], spread: float, *, ax: Axes | No
 
 
 def digit_rows(rows: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
-    """Draw named rows of 8 × 8 images, each given as 64 numbers from 0 (paper) to 1 (ink)."""
+    """Draw named rows of 8 × 8 images.
+
+    Parameters
+    ----------
+    rows : dict
+        From each row's name to an array of shape (k, 64), from 0 (white) to 1 (black). All have the same k.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = digit_rows({"white": np.zeros((3, 64)), "black": np.ones((3, 64))})
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     images = np.array([np.reshape(row, (-1, 8, 8)) for row in rows.values()], dtype=float)
     framed = np.pad(images, ((0, 0), (0, 0), (0, 1), (0, 1)), constant_values=np.nan)

@@ -14,7 +14,19 @@ SHARPNESS = 1.5
 
 
 def panels(*titles: str, share: bool = False) -> list[Axes]:
-    """Start a figure with one panel for each title, side by side. ``share`` gives them the same scales."""
+    """Start a figure with one panel for each title, side by side, and return their axes.
+
+    Parameters
+    ----------
+    *titles : str
+    share : bool
+        Whether all panels have the same scales.
+
+    Examples
+    --------
+    >>> left, right = panels("Before", "After")
+    >>> plt.close()
+    """
     _, axes = plt.subplots(1, len(titles), figsize=style.WIDE, sharex=share, sharey=share, squeeze=False)
     for ax, title in zip(axes[0], titles, strict=True):
         ax.set(title=title, anchor="N")  # titles line up even if the panels differ in shape
@@ -22,7 +34,18 @@ def panels(*titles: str, share: bool = False) -> list[Axes]:
 
 
 def legend(ax: Axes | None = None) -> Axes:
-    """Put a legend to the right of the axes, clear of the data, naming each mark in the figure once."""
+    """Put a legend to the right of the axes, clear of the data, naming each mark in the figure once.
+
+    Parameters
+    ----------
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> lines = plt.plot([0, 1], label="risk")
+    >>> ax = legend()
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     marks = {
         name: mark
@@ -34,7 +57,20 @@ def legend(ax: Axes | None = None) -> Axes:
 
 
 def show(alt: str) -> None:
-    """Display the current figure and close it. ``alt`` says what it shows, for those who cannot see it."""
+    """Display the current figure and close it.
+
+    Parameters
+    ----------
+    alt : str
+        What the figure shows, for those who cannot see it.
+
+    Examples
+    --------
+    >>> from contextlib import redirect_stdout
+    >>> lines = plt.plot([0, 1])
+    >>> with redirect_stdout(io.StringIO()):  # needed only outside a notebook
+    ...     show("A line that rises from 0 to 1.")
+    """
     figure = plt.gcf()
     drawn, small = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="png", dpi=SHARPNESS * style.RC["figure.dpi"], bbox_inches="tight")

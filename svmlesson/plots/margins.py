@@ -14,14 +14,41 @@ from svmlesson.plots.plane import arrow, line
 
 
 def label(text: str, at: ArrayLike, *, color: str = style.INK, ax: Axes | None = None) -> Axes:
-    """Write a symbol or a few words, centred on a point."""
+    """Write a symbol or a few words, centred on a point.
+
+    Parameters
+    ----------
+    text : str
+    at : array of shape (2,)
+    color : str
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = label("$w$", (0.5, 0.5))
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     ax.annotate(text, tuple(np.asarray(at)), color=color, fontsize=15, ha="center", va="center", zorder=6)
     return ax
 
 
 def hulls(X: Floats, y: Floats, *, ax: Axes | None = None) -> Axes:
-    """Shade the convex hull of each class."""
+    """Shade the convex hull of each class.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+    y : array of shape (n,)
+        Labels of +1 and −1.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import blobs
+    >>> ax = hulls(*blobs())
+    >>> plt.close()
+    """
     X, y = check_labelled(X, y)
     ax = ax or plt.gca()
     for sign, colour in style.CLASS_COLOURS.items():
@@ -33,7 +60,17 @@ def hulls(X: Floats, y: Floats, *, ax: Axes | None = None) -> Axes:
 
 
 def threshold_unit(*, ax: Axes | None = None) -> Axes:
-    """Draw f(x) = w₁x₁ + w₂x₂ + b as a neuron: weighted inputs, their sum and a threshold."""
+    """Draw f(x) = w₁x₁ + w₂x₂ + b as a neuron: weighted inputs, their sum and a threshold.
+
+    Parameters
+    ----------
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = threshold_unit()
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     total, radius = np.array([2.6, 0.0]), 0.42
     for height, name, weight in (1.3, "$x_1$", "$w_1$"), (0, "$x_2$", "$w_2$"), (-1.3, "1", "$b$"):
@@ -56,7 +93,22 @@ def threshold_unit(*, ax: Axes | None = None) -> Axes:
 
 
 def distance(w: ArrayLike, b: float, x: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw the line f = 0, a point x on its positive side, its foot p, and the distance r between them."""
+    """Draw the line f = 0, a point x on its positive side, its foot p, and the distance r between them.
+
+    Parameters
+    ----------
+    w : array of shape (2,)
+        Not both zero.
+    b : float
+    x : array of shape (2,)
+        A point with wᵀx + b > 0.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = distance([0.5, 0.5], -1, [3, 4])
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     w, x = np.asarray(w, dtype=float), np.asarray(x, dtype=float)
     u = w / np.linalg.norm(w)

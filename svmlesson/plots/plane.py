@@ -39,6 +39,12 @@ def points(
     axis_labels : pair of str
     limits : (left, right, bottom, top), optional
         The view. By default it holds all the points, with a border.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = points([[0, 0], [2, 2]], [-1, 1], names=("yes", "no"))
+    >>> plt.close()
     """
     X, y = check_labelled(X, y)
     ax = ax or plt.gca()
@@ -55,14 +61,42 @@ def points(
 
 
 def line(w: ArrayLike, b: float, *, ax: Axes | None = None, **look: Any) -> Axes:
-    """Draw the line wᵀx + b = 0 across the view. Keywords such as ``color`` and ``label`` go to `plot`."""
+    """Draw the line wᵀx + b = 0 across the view.
+
+    Parameters
+    ----------
+    w : array of shape (2,)
+        Not both zero.
+    b : float
+    ax : Axes, optional
+    **look
+        Keywords for `plot`, such as ``color`` and ``label``.
+
+    Examples
+    --------
+    >>> ax = line([1, 1], -2, color="red", ax=points([[0, 0], [2, 2]], [-1, 1]))
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     ax.plot(*_ends(w, b, ax).T, scalex=False, scaley=False, **style.BOUNDARY | look)
     return ax
 
 
 def slab(w: ArrayLike, b: float, *, ax: Axes | None = None) -> Axes:
-    """Draw the boundary f = 0 of f(x) = wᵀx + b, the margins f = ±1 and the slab between them."""
+    """Draw the boundary f = 0 of f(x) = wᵀx + b, the margins f = ±1 and the slab between them.
+
+    Parameters
+    ----------
+    w : array of shape (2,)
+        Not both zero.
+    b : float
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = slab([0.5, 0.5], -1, ax=points([[0, 0], [2, 2]], [-1, 1]))
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     corners = np.vstack([_ends(w, b - 1, ax), _ends(w, b + 1, ax)[::-1]])
     ax.add_artist(Polygon(corners, **style.SLAB))
@@ -74,7 +108,18 @@ def slab(w: ArrayLike, b: float, *, ax: Axes | None = None) -> Axes:
 def field(f: Callable[[Floats], ArrayLike], *, margins: bool = True, ax: Axes | None = None) -> Axes:
     """Tint the view by a score, and draw the boundary f = 0 and, if asked, the margins f = ±1.
 
-    ``f`` maps an (m, 2) array to m scores, as ``svm.decision_function`` does.
+    Parameters
+    ----------
+    f : callable
+        Maps an (m, 2) array to m scores, as ``svm.decision_function`` does.
+    margins : bool
+        Whether to draw f = ±1.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = field(lambda Z: Z[:, 0] * Z[:, 1] - 1, ax=points([[0, 0], [2, 2]], [-1, 1]))
+    >>> plt.close()
     """
     ax = ax or plt.gca()
     grid = Grid((*ax.get_xlim(), *ax.get_ylim()), GRID, GRID)
@@ -90,7 +135,22 @@ def field(f: Callable[[Floats], ArrayLike], *, margins: bool = True, ax: Axes | 
 def support_vectors(
     X: ArrayLike, alpha: ArrayLike, C: ArrayLike = math.inf, *, ax: Axes | None = None
 ) -> Axes:
-    """Ring the rows of X with α > 0: a circle if α < C, a square if α = C."""
+    """Ring the rows of X with α > 0: a circle if α < C, a square if α = C.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+    alpha : array of shape (n,)
+        The multipliers α.
+    C : float or array of shape (n,)
+        Their upper bound, for all points or for each.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = support_vectors([[0, 0], [2, 2], [3, 4]], [1, 0.5, 0], C=1)
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     X, alpha, C = np.asarray(X), np.asarray(alpha), np.asarray(C)
     bounded = (alpha > 0) & np.isclose(alpha, C, rtol=1e-9, atol=0)
@@ -107,7 +167,23 @@ def support_vectors(
 def decision(svm: Any, X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None, **view: Any) -> Axes:
     """Draw a two-class `SVC` with the data it was fitted to: field, margins and support vectors.
 
-    Other keywords go to `points`.
+    Parameters
+    ----------
+    svm : SVC
+        Fitted to `X` and `y`.
+    X : array of shape (n, 2)
+    y : array of shape (n,)
+        Labels of +1 and −1.
+    ax : Axes, optional
+    **view
+        Keywords for `points`.
+
+    Examples
+    --------
+    >>> from svmlesson import SVC, datasets
+    >>> X, y = datasets.moons(40)
+    >>> ax = decision(SVC().fit(X, y), X, y)
+    >>> plt.close()
     """
     if len(getattr(svm, "alpha_", ())) != len(np.asarray(y)):
         raise ValueError(
@@ -122,7 +198,21 @@ def decision(svm: Any, X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None, **
 def arrow(
     start: ArrayLike, end: ArrayLike, *, both: bool = False, color: str = style.INK, ax: Axes | None = None
 ) -> Axes:
-    """Draw a vector from start to end or, with ``both``, a measured length with a head at each end."""
+    """Draw a vector from start to end or, with ``both``, a measured length with a head at each end.
+
+    Parameters
+    ----------
+    start, end : array of shape (2,)
+    both : bool
+        Whether the start has a head too.
+    color : str
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = arrow((0.2, 0.2), (0.8, 0.6), both=True)
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     look = {"arrowstyle": "<|-|>" if both else "-|>", "color": color, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", tuple(np.asarray(end)), tuple(np.asarray(start)), arrowprops=look, zorder=5)

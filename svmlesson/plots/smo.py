@@ -15,7 +15,19 @@ def pair_in_box(
 ) -> Axes:
     """Draw the box of (c_i, c_j), the segment in it on which their sum is fixed, and one step along that.
 
-    Each argument holds two numbers, for i and for j.
+    Parameters
+    ----------
+    before, after : ndarray of shape (2,)
+        c_i and c_j, before and after the step.
+    lower, upper : ndarray of shape (2,)
+        Their bounds.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> before, after, lower, upper = np.array([[0.2, -0.5], [0.4, -0.7], [0, -1], [1, 0]])
+    >>> ax = pair_in_box(before, after, lower, upper)
+    >>> plt.close()
     """
     ax = ax or plt.gca()
     width, height = upper - lower
@@ -29,7 +41,21 @@ def pair_in_box(
 
 
 def gradients(g: Floats, can_rise: ArrayLike, can_fall: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw g in two rows, for the c that can rise and those that can fall, and shade any violation."""
+    """Draw g in two rows, for the c that can rise and those that can fall, and shade any violation.
+
+    Parameters
+    ----------
+    g : ndarray of shape (n,)
+        The gradient of the dual objective.
+    can_rise, can_fall : bool array of shape (n,)
+        Which c are below their upper bound, and which above their lower bound.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = gradients(np.array([2, 0, -1]), [True, True, False], [False, True, True])
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     rising, falling = g[np.asarray(can_rise)], g[np.asarray(can_fall)]
     top, bottom = rising.max(), falling.min()

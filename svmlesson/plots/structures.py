@@ -21,7 +21,19 @@ ATOMS = {"C": style.PALE, "N": "#BFE8DC", "O": "#E8C4D8"}
 
 
 def dna(strings: Sequence[str], *, ax: Axes | None = None) -> Axes:
-    """Write strings one a row, with a tint for each of the letters A, C, G and T."""
+    """Write strings one a row, with a tint for each of the letters A, C, G and T.
+
+    Parameters
+    ----------
+    strings : sequence of str
+        Their lengths may differ. Other letters get no tint.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = dna(["GATTACA", "CAT"])
+    >>> plt.close()
+    """
     ax = ax or plt.gca()
     codes = np.full((len(strings), max(map(len, strings))), -1)
     for row, string in enumerate(strings):
@@ -34,7 +46,19 @@ def dna(strings: Sequence[str], *, ax: Axes | None = None) -> Axes:
 
 
 def tree(root: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw nested tuples ``(label, child, ...)``, with the root at the top."""
+    """Draw a tree, with its root at the top.
+
+    Parameters
+    ----------
+    root : tuple
+        ``(label, child, ...)``, where each child is such a tuple or a leaf's label.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = tree(("+", ("*", "x", "y"), "z"))
+    >>> plt.close()
+    """
     axes, leaves = ax or plt.gca(), count()
 
     def place(node: Any, height: int) -> float:
@@ -53,7 +77,19 @@ def tree(root: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def molecule(graph: Graph, *, ax: Axes | None = None) -> Axes:
-    """Draw a graph with its vertices' labels. Those of the edges are not shown."""
+    """Draw a graph with its vertices' labels. Those of the edges are not shown.
+
+    Parameters
+    ----------
+    graph : Graph
+        It need not be connected.
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> ax = molecule(Graph("CNO", [(0, 1), (1, 2)]))
+    >>> plt.close()
+    """
     ax, places = ax or plt.gca(), _layout(graph)
     for i, j, _ in graph.edges:
         ax.plot(*places[[i, j]].T, color=style.GREY)

@@ -22,6 +22,14 @@ def published_beside_measured(
     method : str, optional
         Instead, show every row for this method.
     ax : Axes, optional
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> from svmlesson.text import dumais
+    >>> study = dumais(load_reuters(), ["Rocchio"], ["wheat", "corn"])
+    >>> ax = published_beside_measured(study, method="Rocchio")
+    >>> plt.close()
     """
     if row is not None and method is not None:
         raise ValueError("Give a row to compare the methods, or a method to compare the rows, but not both.")

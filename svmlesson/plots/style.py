@@ -70,12 +70,30 @@ RC: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Give all later figures the course's sizes, fonts and colours. A lesson calls this once."""
+    """Give all later figures the course's sizes, fonts and colours. A lesson calls this once.
+
+    Examples
+    --------
+    >>> with mpl.rc_context():  # a lesson leaves this out, and keeps the style
+    ...     use_style()
+    ...     print(mpl.rcParams["font.size"])
+    13.0
+    """
     mpl.rcParams.update(RC)
 
 
 def can_draw(text: str) -> bool:
-    """Whether the style's fonts have all the letters of the text."""
+    """Whether the style's fonts have all the letters of the text.
+
+    Parameters
+    ----------
+    text : str
+
+    Examples
+    --------
+    >>> can_draw("α ≤ C")
+    True
+    """
     codes = {ord(letter) for letter in text if not letter.isascii()}
     for family in RC["font.family"] if codes else ():
         font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
