@@ -23,7 +23,13 @@ NAMES = "ABCDEF"
 
 
 def shattering_game() -> LiveFigure:
-    """Label a few points, and try to leave no line, or no conic, that separates them."""
+    """Label a few points, and try to leave no line, or no conic, that separates them.
+
+    Examples
+    --------
+    >>> shattering_game().set(board="triangle")["count"]
+    8
+    """
 
     def lift(X: Floats, rule: str) -> Floats:
         return X if rule == "line" else np.column_stack([X, X**2, X.prod(axis=1)])
@@ -93,7 +99,13 @@ def shattering_game() -> LiveFigure:
 
 
 def bound_and_risk() -> LiveFigure:
-    """The VC bound, the risk and the training error of the rule w = mean of y_i x_i, on classes N(±μ, I)."""
+    """The VC bound, the risk and the training error of the rule w = mean of y_i x_i, on classes N(±μ, I).
+
+    Examples
+    --------
+    >>> bound_and_risk().set(d=100)["bound"].shape
+    (17,)
+    """
     sizes = np.geomspace(10, 100_000, 17).round().astype(int)
     # Exactly, w is μ plus the mean of the noise, and the margins are ‖w‖ plus the residuals along w.
     means, residuals = means_and_residuals(sizes, repeats=12, d=1000)
@@ -141,7 +153,13 @@ _CURVES: dict[str, dict[str, Any]] = {
 
 
 def ball_and_slab() -> LiveFigure:
-    """The smallest ball round two classes and the widest slab between them, as the data are reshaped."""
+    """The smallest ball round two classes and the widest slab between them, as the data are reshaped.
+
+    Examples
+    --------
+    >>> ball_and_slab().set(gap=2.0, zoom=0.5)["rho"]
+    1.0
+    """
     cloud, y = datasets.blobs(24, noise=0.45)
     first = SVC(kernel="linear", C=math.inf, tol=1e-8).fit(cloud, y)
     across = first.decision_function(cloud) * first.margin_ / 2

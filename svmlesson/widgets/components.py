@@ -18,7 +18,13 @@ COMPONENTS = 8
 
 
 def ring_components() -> LiveFigure:
-    """One component of two rings under the Gaussian kernel, its scores by radius, and the spectrum."""
+    """One component of two rings under the Gaussian kernel, its scores by radius, and the spectrum.
+
+    Examples
+    --------
+    >>> ring_components().set(component=3)["apart"]
+    True
+    """
     X, ring = datasets.rings(150, noise=0.1)
     radius, numbers = np.linalg.norm(X, axis=1), np.arange(1, COMPONENTS + 1)
     compass = X @ [1, 0.5] + radius**2  # signs are arbitrary: keep them from flickering as σ slides
@@ -61,7 +67,13 @@ def ring_components() -> LiveFigure:
 
 
 def new_point() -> LiveFigure:
-    """A point that was not trained on, in the plane and among the training scores."""
+    """A point that was not trained on, in the plane and among the training scores.
+
+    Examples
+    --------
+    >>> new_point().set(radius=2.0, angle=0)["point"].tolist()
+    [2.0, 0.0]
+    """
     X, _ = datasets.rings(150, noise=0.1)
     pca, shown = KernelPCA(3, kernel=RBF(1.5)), [0, 2]
     training = pca.fit_transform(X)[:, shown]
@@ -101,7 +113,12 @@ def new_point() -> LiveFigure:
 
 
 def denoise_digits() -> LiveFigure:
-    """Ten noisy digits, cleaned by PCA and by kernel PCA, both fitted to 400 other digits."""
+    """Ten noisy digits, cleaned by PCA and by kernel PCA, both fitted to 400 other digits.
+
+    Examples
+    --------
+    >>> figure = denoise_digits()
+    """
     training, clean, unit_noise = digits_to_denoise()
     linear = KernelPCA(256, kernel="linear").fit(training)
     gaussian = lru_cache(16)(lambda sigma: KernelPCA(256, kernel=RBF(sigma)).fit(training))

@@ -9,7 +9,23 @@ import traitlets
 
 
 def slider(label: str, low: float, high: float, start: float, step: float | None = None) -> Any:
-    """A linear slider. With no `step` it takes a power of ten that gives a hundred stops or more."""
+    """A linear slider.
+
+    Parameters
+    ----------
+    label : str
+    low, high : float
+        The ends.
+    start : float
+        The first value.
+    step : float, optional
+        By default, a power of ten that gives a hundred stops or more.
+
+    Examples
+    --------
+    >>> slider("gap", 0, 2, 1.5).step
+    0.01
+    """
     _check_range(label, low, high, start)
     step = step or 10.0 ** math.floor(math.log10((high - low) / 100))
     decimals = len(f"{step:.10f}".rstrip("0").partition(".")[2])
@@ -19,7 +35,21 @@ def slider(label: str, low: float, high: float, start: float, step: float | None
 
 
 def log_slider(label: str, low: float, high: float, start: float) -> Any:
-    """A logarithmic slider, for C, σ or λ. The ends are values, not exponents."""
+    """A logarithmic slider, for C, σ or λ.
+
+    Parameters
+    ----------
+    label : str
+    low, high : float
+        The ends, above 0. They are values, not exponents.
+    start : float
+        The first value.
+
+    Examples
+    --------
+    >>> log_slider("C", 0.01, 100, 10).value
+    10.0
+    """
     _check_range(label, low, high, start)
     if low <= 0:
         raise ValueError(f"The logarithmic slider {label!r} must begin above 0, not at {low}.")
@@ -32,13 +62,41 @@ def log_slider(label: str, low: float, high: float, start: float) -> Any:
 
 
 def int_slider(label: str, low: int, high: int, start: int) -> Any:
-    """A slider over the whole numbers from `low` to `high`, both included."""
+    """A slider over whole numbers.
+
+    Parameters
+    ----------
+    label : str
+    low, high : int
+        The ends, both included.
+    start : int
+        The first value.
+
+    Examples
+    --------
+    >>> int_slider("degree", 1, 8, 3).value
+    3
+    """
     _check_range(label, low, high, start)
     return ipywidgets.IntSlider(start, min=low, max=high, description=label)
 
 
 def choice(label: str, options: Sequence[Any] | Mapping[str, Any], start: Any = None) -> Any:
-    """One of `options`, by default the first. A mapping shows its keys and passes on its values."""
+    """A menu.
+
+    Parameters
+    ----------
+    label : str
+    options : sequence or dict
+        A dict shows its keys and passes on its values.
+    start : optional
+        The first value; by default, that of the first option.
+
+    Examples
+    --------
+    >>> choice("kernel", {"Gaussian": "rbf", "polynomial": "poly"}).value
+    'rbf'
+    """
     pairs = list(options.items()) if isinstance(options, Mapping) else [(str(o), o) for o in options]
     return ipywidgets.Dropdown(
         options=pairs, value=pairs[0][1] if start is None else start, description=label
@@ -46,22 +104,74 @@ def choice(label: str, options: Sequence[Any] | Mapping[str, Any], start: Any = 
 
 
 def switch(label: str, start: bool = False) -> Any:
-    """A box to tick."""
+    """A box to tick.
+
+    Parameters
+    ----------
+    label : str
+    start : bool
+        Whether it is ticked at first.
+
+    Examples
+    --------
+    >>> switch("standardise").value
+    False
+    """
     return ipywidgets.Checkbox(start, description=label)
 
 
 def text_box(label: str, start: str) -> Any:
-    """A line of text. The figure follows each keystroke, so it must cope with an empty line."""
+    """A line of text. The figure follows each keystroke, so it must cope with an empty line.
+
+    Parameters
+    ----------
+    label : str
+    start : str
+        The first text.
+
+    Examples
+    --------
+    >>> text_box("word", "kernel").value
+    'kernel'
+    """
     return ipywidgets.Text(start, description=label).add_class("svm-wide")
 
 
 def player(label: str, last: int, start: int = 0, seconds: float = 0.4) -> Any:
-    """Steps 0 to `last`: a slider, buttons for one step back and on, and play at `seconds` a step."""
+    """A slider over steps, with buttons for one step back, one step on, and play.
+
+    Parameters
+    ----------
+    label : str
+    last : int
+        The steps run from 0 to this.
+    start : int
+        The step shown first.
+    seconds : float
+        How long each step is shown while playing.
+
+    Examples
+    --------
+    >>> player("step", 30, start=2).value
+    2
+    """
     return Player(int_slider(label, 0, last, start), seconds).add_class("svm-wide")
 
 
 class Player(ipywidgets.HBox):
-    """A slider with transport buttons, which has a value like any other control."""
+    """A slider with transport buttons, which has a value like any other control.
+
+    Parameters
+    ----------
+    steps : IntSlider
+    seconds : float
+        How long each step is shown while playing.
+
+    Examples
+    --------
+    >>> Player(int_slider("step", 0, 9, 4), seconds=0.5).value
+    4
+    """
 
     value = traitlets.Int()
 

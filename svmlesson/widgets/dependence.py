@@ -21,7 +21,12 @@ ANGLES = np.arange(-90, 91, 3)
 
 
 def ridge_and_correlation() -> LiveFigure:
-    """Kernel CCA on 40 pairs at any ridge, with the correlation of f and g on those and on 300 others."""
+    """Kernel CCA on 40 pairs at any ridge, with the correlation of f and g on those and on 300 others.
+
+    Examples
+    --------
+    >>> figure = ridge_and_correlation()
+    """
     ridges = np.geomspace(1e-8, 1, 17)
 
     @cache
@@ -68,7 +73,12 @@ def ridge_and_correlation() -> LiveFigure:
 
 
 def turn_the_photographs() -> LiveFigure:
-    """Rotate two whitened double exposures, and watch their dependence fall as the pictures come apart."""
+    """Rotate two whitened double exposures, and watch their dependence fall as the pictures come apart.
+
+    Examples
+    --------
+    >>> figure = turn_the_photographs()
+    """
     X = two_photographs() @ MIXING.T
     Z = X @ np.linalg.inv(np.linalg.cholesky(X.T @ X / len(X))).T
     sample = np.random.default_rng(0).choice(len(Z), 600, replace=False)

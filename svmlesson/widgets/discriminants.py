@@ -54,7 +54,13 @@ def _draw_errors(ax: Axes, settings: ArrayLike, errors: Floats, now: float) -> N
 
 
 def fisher_ridge() -> LiveFigure:
-    """The kernel Fisher discriminant of two moons, its training projections and its errors, for any ridge."""
+    """The kernel Fisher discriminant of two moons, its training projections and its errors, for any ridge.
+
+    Examples
+    --------
+    >>> fisher_ridge().set(ridge=1e-10)["training"]
+    0.0
+    """
     moons = _Moons()
     y, ridges = moons.y, np.geomspace(1e-10, 1e5, 31)
     heights = y / 2 + np.random.default_rng(0).uniform(-0.35, 0.35, len(y))
@@ -100,7 +106,13 @@ def fisher_ridge() -> LiveFigure:
 
 
 def growing_basis() -> LiveFigure:
-    """Least squares on two moons with a few greedily chosen basis functions, and its errors."""
+    """Least squares on two moons with a few greedily chosen basis functions, and its errors.
+
+    Examples
+    --------
+    >>> growing_basis().set(count=4)["centres"].shape
+    (4, 2)
+    """
     moons, counts = _Moons(), np.arange(1, MOST_FUNCTIONS + 1)
 
     @cache

@@ -21,7 +21,13 @@ CROSS: dict[str, Any] = {"marker": "x", "color": style.INK, "s": 90, "zorder": 4
 
 
 def set_the_price() -> LiveFigure:
-    """The Lagrangian and the dual function of: minimise x² subject to x ≥ a."""
+    """The Lagrangian and the dual function of: minimise x² subject to x ≥ a.
+
+    Examples
+    --------
+    >>> set_the_price().set(alpha=2.0, wall=1.0)["dual"]
+    1.0
+    """
     x, prices = np.linspace(-2, 3, 101), np.linspace(0, 4, 81)
 
     def background(left: Axes, right: Axes) -> None:
@@ -62,7 +68,13 @@ def set_the_price() -> LiveFigure:
 
 
 def balance_the_slab() -> LiveFigure:
-    """The multipliers as forces on the slab, while one of five points moves."""
+    """The multipliers as forces on the slab, while one of five points moves.
+
+    Examples
+    --------
+    >>> balance_the_slab().set(across=1.0, up=1.0)["alpha"].round(3).tolist()
+    [0.125, 0.375, 0.0, 0.0, 0.5]
+    """
     names = "ABGHM"
     fixed = np.array(SLAB_POINTS)
     y = np.array([*SLAB_LABELS, 1])  # M, the point that moves, is positive
@@ -110,7 +122,19 @@ def balance_the_slab() -> LiveFigure:
 def close_the_gap(X: ArrayLike | None = None, y: ArrayLike | None = None, **view: Any) -> LiveFigure:
     """A solver's first steps: the dual value climbs, and the best slab's primal value falls to meet it.
 
-    ``y`` holds +1 and −1; with no data, two blobs are shown. Other keywords go to `svmlesson.plots.points`.
+    Parameters
+    ----------
+    X : array of shape (n, 2), optional
+        Two classes that a line separates. With no data, two blobs are shown.
+    y : array of shape (n,), optional
+        Labels of +1 and −1.
+    **view
+        Keywords for `svmlesson.plots.points`.
+
+    Examples
+    --------
+    >>> close_the_gap([[0, 0], [2, 0]], [-1, 1]).set(step=1).readout
+    'D = 0.5000 ≤ optimum ≤ P = 0.5000, so 2.000 ≤ ρ ≤ 2.000.'
     """
     X, y, optimum = _separable(X, y)
     steps = smo_steps(X @ X.T, y, math.inf, tol=1e-6, max_iter=STEPS_SHOWN)
@@ -164,7 +188,18 @@ def close_the_gap(X: ArrayLike | None = None, y: ArrayLike | None = None, **view
 def nearest_points(X: ArrayLike | None = None, y: ArrayLike | None = None, **view: Any) -> LiveFigure:
     """Walk a point round each class's convex hull, and see the slab and the bound that the pair gives.
 
-    The arguments are those of `close_the_gap`. Each class needs three points or more.
+    Parameters
+    ----------
+    X : array of shape (n, 2), optional
+        Two classes that a line separates, each of three points or more. With no data, two blobs are shown.
+    y : array of shape (n,), optional
+        Labels of +1 and −1.
+    **view
+        Keywords for `svmlesson.plots.points`.
+
+    Examples
+    --------
+    >>> figure = nearest_points(*datasets.blobs(12))
     """
     X, y, optimum = _separable(X, y)
     hulls = [_outline(X[y == side], X[y != side]) for side in (1, -1)]

@@ -19,7 +19,13 @@ MOST_TERMS = 40
 
 
 def lift_the_rings() -> LiveFigure:
-    """Two rings raised onto the bowl x₃ = lift · ‖x‖², and the circle that a level plane cuts from it."""
+    """Two rings raised onto the bowl x₃ = lift · ‖x‖², and the circle that a level plane cuts from it.
+
+    Examples
+    --------
+    >>> lift_the_rings().set(lift=0.0)["wrong"]
+    50
+    """
     X, y = datasets.rings()
     angle, radius = np.meshgrid(np.linspace(0, 2 * np.pi, 37), np.linspace(0, REACH, 13))
     mesh = np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=-1)
@@ -78,7 +84,13 @@ def lift_the_rings() -> LiveFigure:
 
 
 def truncate_the_gaussian() -> LiveFigure:
-    """The first features of the Gaussian kernel on a line, and the kernel that they add up to."""
+    """The first features of the Gaussian kernel on a line, and the kernel that they add up to.
+
+    Examples
+    --------
+    >>> truncate_the_gaussian().set(z=0.0, terms=1)["kept"]
+    1.0
+    """
     x = np.linspace(-6, 6, 161)
 
     def background(left: Axes, right: Axes) -> None:

@@ -45,6 +45,16 @@ class LiveFigure(Live):
         In inches. The figure is 9 inches wide.
     when : dict, optional
         From a control's name to a function of the state that says whether the control is shown.
+
+    Examples
+    --------
+    >>> from svmlesson.widgets import controls
+    >>> def draw(ax, slope):
+    ...     ax.plot([0, 1], [0, slope])
+    ...     return Frame(f"The line ends at {slope}.", end=slope)
+    >>> figure = LiveFigure(draw, {"slope": controls.int_slider("slope", 0, 5, 5)}, alt="A rising line.")
+    >>> figure.set(slope=2)
+    Frame('The line ends at 2.')
     """
 
     def __init__(

@@ -18,11 +18,32 @@ WIDTH = 900
 
 
 class NoSolution(Exception):
-    """Raised while drawing a state that has no answer. The figure shows its sentence."""
+    """Raised while drawing a state that has no answer. The figure shows its sentence.
+
+    Parameters
+    ----------
+    *args : str
+        One sentence that says why.
+
+    Examples
+    --------
+    >>> from svmlesson.widgets import LiveFigure
+    >>> def draw(ax):
+    ...     raise NoSolution("No line separates these points.")
+    >>> LiveFigure(draw, {}, alt="Empty axes.").frame.notice
+    'No line separates these points.'
+    """
 
 
 class Frame:
-    """What one state shows in words, and the numbers behind its picture, which tests read.
+    """What one state shows in words, and the numbers behind its picture.
+
+    Parameters
+    ----------
+    readout : str
+        A line of plain text, shown under the picture.
+    **numbers
+        Values of any kind, to be read as ``frame[name]``.
 
     Examples
     --------
@@ -86,7 +107,13 @@ class Live:
         return {name: control.value for name, control in self.controls.items()}
 
     def set(self, **values: Any) -> Frame:
-        """Move some controls, draw once, and return the frame."""
+        """Move some controls, draw once, and return the frame.
+
+        Parameters
+        ----------
+        **values
+            The new value of each control to move, by its name in `controls`.
+        """
         if unknown := values.keys() - self.controls.keys():
             raise ValueError(f"There is no control {min(unknown)!r}. Choose from {list(self.controls)}.")
         with self._holding():

@@ -16,7 +16,19 @@ from svmlesson.widgets import Frame, LiveFigure, controls
 def turn_the_line(X: ArrayLike | None = None, y: ArrayLike | None = None, **view: Any) -> LiveFigure:
     """The widest slab across each direction, beside the directions that allow a slab of a given width.
 
-    ``y`` holds +1 and −1; with no data, two blobs are shown. Other keywords go to `svmlesson.plots.points`.
+    Parameters
+    ----------
+    X : array of shape (n, 2), optional
+        Points of both classes. With no data, two blobs are shown.
+    y : array of shape (n,), optional
+        Labels of +1 and −1.
+    **view
+        Keywords for `svmlesson.plots.points`.
+
+    Examples
+    --------
+    >>> turn_the_line([[0, 0], [2, 0]], [-1, 1]).set(angle=0)["width"]
+    2.0
     """
     if X is None and y is None:
         X, y = datasets.blobs()

@@ -22,7 +22,13 @@ from svmlesson.widgets import Frame, LiveFigure, controls
 
 
 def gram_spectrum() -> LiveFigure:
-    """A similarity's matrix on evenly spaced points of [−2, 2], its eigenvalues, and any witness."""
+    """A similarity's matrix on evenly spaced points of [−2, 2], its eigenvalues, and any witness.
+
+    Examples
+    --------
+    >>> gram_spectrum().set(kernel="Gaussian").readout
+    'No witness on these 12 points. That proves nothing about others.'
+    """
 
     def background(matrix: Axes, spectrum: Axes, weights: Axes) -> None:
         _square(matrix, "K (blue +, brown −)", -2, 2)
@@ -83,7 +89,13 @@ def gram_spectrum() -> LiveFigure:
 
 
 def rebuild_a_kernel() -> LiveFigure:
-    """The first m terms of Mercer's series on [0, 1], beside the function that they should add up to."""
+    """The first m terms of Mercer's series on [0, 1], beside the function that they should add up to.
+
+    Examples
+    --------
+    >>> rebuild_a_kernel().set(kernel="Gaussian", m=12)["error"] < 0.01
+    True
+    """
     X = midpoints(201)
     x, middle = X[:, 0], 100
     kernels: dict[str, GramFunction] = {

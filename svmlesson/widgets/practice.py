@@ -23,7 +23,13 @@ TOP_BOUNDARY = BOUNDARY_CURVE | {"zorder": 4}
 
 
 def change_the_unit() -> LiveFigure:
-    """The default Gaussian SVM on penguins, as the unit in which their mass is recorded changes."""
+    """The default Gaussian SVM on penguins, as the unit in which their mass is recorded changes.
+
+    Examples
+    --------
+    >>> change_the_unit().set(standardise=True)["wrong"]
+    0
+    """
     X, y = datasets.penguins("Gentoo", "Adelie", ("body_mass_g", "bill_depth_mm"))
     limits = (2500, 6500, 12, 22.5)
     grid = Grid(limits, 90, 90)
@@ -61,7 +67,12 @@ def change_the_unit() -> LiveFigure:
 
 
 def validation_map() -> LiveFigure:
-    """Five-fold error over C and σ on two features of 200 tumours, beside the machine at one setting."""
+    """Five-fold error over C and σ on two features of 200 tumours, beside the machine at one setting.
+
+    Examples
+    --------
+    >>> figure = validation_map()
+    """
     raw, y = training_tumours()
     log_C = np.linspace(-2, 3, 11)
     log_sigma = np.linspace(-1.5, 1.5, 13)
@@ -112,7 +123,13 @@ def validation_map() -> LiveFigure:
 
 
 def three_species() -> LiveFigure:
-    """The regions that two-class machines give to three species, by each way of combining them."""
+    """The regions that two-class machines give to three species, by each way of combining them.
+
+    Examples
+    --------
+    >>> three_species().set(way="largest")["unclear"]
+    0
+    """
     X, y = bills_of_three_species()
     limits = (-3.5, 3.5, -3, 3)
     tints = ListedColormap([*((colour, 0.22) for colour in style.COLOURS[:3]), "white", (style.GREY, 0.7)])
@@ -163,7 +180,13 @@ def three_species() -> LiveFigure:
 
 
 def regression_tube() -> LiveFigure:
-    """Support vector regression of diabetes' progress on body mass index, for 80 patients."""
+    """Support vector regression of diabetes' progress on body mass index, for 80 patients.
+
+    Examples
+    --------
+    >>> regression_tube().set(epsilon=160)["support"]
+    0
+    """
     x, y = diabetes_by_body_mass()
     along = np.linspace(17, 40, 150)
     free: dict[str, Any] = style.FREE | {"s": 110}

@@ -16,7 +16,13 @@ __all__ = ["build_from_bumps", "flippers_and_bills", "smooth_the_penguins"]
 
 
 def build_from_bumps() -> LiveFigure:
-    """f = Σ c_i k(·, x_i) for three Gaussian bumps, inside the band ±‖f‖ that it can never leave."""
+    """f = Σ c_i k(·, x_i) for three Gaussian bumps, inside the band ±‖f‖ that it can never leave.
+
+    Examples
+    --------
+    >>> build_from_bumps().set(c1=1.0, c2=0.0, c3=0.0)["norm"]
+    1.0
+    """
     grid = np.linspace(-5, 5, 401)[:, None]
 
     def background(ax: Axes) -> None:
@@ -54,7 +60,12 @@ def build_from_bumps() -> LiveFigure:
 
 
 def smooth_the_penguins() -> LiveFigure:
-    """Kernel ridge regression or a smoothing spline at any λ, beside its errors at every λ."""
+    """Kernel ridge regression or a smoothing spline at any λ, beside its errors at every λ.
+
+    Examples
+    --------
+    >>> figure = smooth_the_penguins()
+    """
     X, y, X_held, y_held = flippers_and_bills()
     grid, lams = np.linspace(-0.1, 1.1, 241)[:, None], np.geomspace(1e-8, 1e3, 45)
 

@@ -18,8 +18,21 @@ MOST_POINTS, MOST_STEPS = 500, 500
 def watch_smo(X: ArrayLike | None = None, y: ArrayLike | None = None, C: float = 1.0) -> LiveFigure:
     """Step through SMO on a linear SVM: the pair, its segment in the box, and the duality gap.
 
-    ``X`` holds up to 500 points in the plane and ``y`` their labels, ±1; with no data, sixteen points are
-    shown. The player ends at the optimum, or after 500 steps.
+    The player ends at the optimum, or after 500 steps.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2), optional
+        Up to 500 points. With no data, sixteen are shown.
+    y : array of shape (n,), optional
+        Labels of +1 and −1.
+    C : float
+        The price of slack; it must be finite.
+
+    Examples
+    --------
+    >>> watch_smo([[0, 0], [2, 0]], [-1, 1]).set(step=1)["c"].tolist()
+    [-0.5, 0.5]
     """
     if X is None and y is None:
         X, y = datasets.overlap(16, seed=1319)

@@ -23,8 +23,19 @@ KINDS: dict[str, dict[str, Any]] = {
 def price_the_slack(X: ArrayLike | None = None, y: ArrayLike | None = None, **view: Any) -> LiveFigure:
     """The soft-margin slab at each C, beside each point's push against its functional margin.
 
-    ``y`` holds +1 and −1; with no data, two overlapping clouds are shown. Other keywords go to
-    `svmlesson.plots.points`.
+    Parameters
+    ----------
+    X : array of shape (n, 2), optional
+        Points of both classes. With no data, two overlapping clouds are shown.
+    y : array of shape (n,), optional
+        Labels of +1 and −1.
+    **view
+        Keywords for `svmlesson.plots.points`.
+
+    Examples
+    --------
+    >>> price_the_slack(*datasets.blobs(20)).set(C=100.0)["errors"]
+    0
     """
     if X is None and y is None:
         X, y = datasets.overlap(60)
@@ -77,7 +88,19 @@ def abstain(
 ) -> LiveFigure:
     """Answer only when the score is further than t from zero: how many are answered, and how many wrongly.
 
-    ``y`` holds +1 and −1, which ``names`` names. With no data, two overlapping clouds are scored.
+    Parameters
+    ----------
+    scores : array of shape (n,), optional
+        f(x) for each point. With no data, two overlapping clouds are scored.
+    y : array of shape (n,), optional
+        The true labels, +1 and −1.
+    names : pair of str
+        The names of the positive class and the negative one.
+
+    Examples
+    --------
+    >>> abstain([0.2, -0.5, 1.0, -2.0], [-1, -1, 1, 1]).set(t=0.5).readout
+    'Answers 2 of 4 (50%), and is wrong on 1 of them (50.00%).'
     """
     if scores is None and y is None:
         X, y = datasets.overlap(400)

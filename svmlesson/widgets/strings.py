@@ -30,7 +30,13 @@ def _features(word: str, length: int, decay: float) -> dict[str, float]:
 
 
 def shared_subsequences() -> LiveFigure:
-    """The subsequences that two typed words have in common, and each one's part in their cosine."""
+    """The subsequences that two typed words have in common, and each one's part in their cosine.
+
+    Examples
+    --------
+    >>> shared_subsequences().set(x="cat", z="car").readout
+    'Shared subsequences: 1. The cosine is 0.44.'
+    """
 
     def background(ax: Axes) -> None:
         ax.set(xlim=(-0.6, BARS - 0.4), ylim=(0, 0.4), xticks=[])
@@ -65,7 +71,13 @@ def shared_subsequences() -> LiveFigure:
 
 
 def gram_of_dna() -> LiveFigure:
-    """A string kernel's Gram matrix on 60 windows of DNA, and the SVM's scores on 140 others."""
+    """A string kernel's Gram matrix on 60 windows of DNA, and the SVM's scores on 140 others.
+
+    Examples
+    --------
+    >>> gram_of_dna().set(kind="acceptor")["K"].shape
+    (60, 60)
+    """
     sites = {kind: splice_sites(kind, 100) for kind in WINDOWS}
     seen = np.arange(200) % 100 < 30
     heights = np.random.default_rng(0).uniform(-0.7, 0.7, 200)

@@ -14,7 +14,15 @@ from svmlesson.widgets import Frame, LiveFigure, controls
 def browse_study(study: Study | None = None) -> LiveFigure:
     """Published beside measured: one method on every row of a study, and one row for every method.
 
-    With no study, two of Dumais's methods are run on the ten largest topics.
+    Parameters
+    ----------
+    study : Study, optional
+        By default, two of Dumais's methods are run on the ten largest topics.
+
+    Examples
+    --------
+    >>> study = dumais(load_reuters(), ["Rocchio"], ["wheat", "corn"])
+    >>> figure = browse_study(study)
     """
     study = study or dumais(load_reuters(), ["Rocchio", "Bayes"], TOP_TEN)
     # Error is a few tenths of a per cent, and cannot share an axis with the rest.

@@ -27,7 +27,13 @@ def _trained() -> tuple[Corpus, SVC]:
 
 
 def type_a_headline() -> LiveFigure:
-    """The highest-scoring Reuters topics of any text, and each term's share in the highest score."""
+    """The highest-scoring Reuters topics of any text, and each term's share in the highest score.
+
+    Examples
+    --------
+    >>> type_a_headline().set(headline="Crude joke").readout.startswith("Topics: crude")
+    True
+    """
     reuters, svm = _trained()
     W, b = svm.coef_, svm.intercept_
 
@@ -73,7 +79,12 @@ def type_a_headline() -> LiveFigure:
 
 
 def move_the_threshold() -> LiveFigure:
-    """One topic's test scores with a threshold, beside its place on the precision–recall curve."""
+    """One topic's test scores with a threshold, beside its place on the precision–recall curve.
+
+    Examples
+    --------
+    >>> figure = move_the_threshold()
+    """
     reuters, svm = _trained()
     S = svm.decision_function(tfidf(reuters.X_test, reuters.X_train))
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(S))

@@ -31,6 +31,26 @@ class Explorer(Live):
 
     Its frame holds ``svm``, ``alpha``, ``bounded``, ``width``, ``field``, ``training_error`` and, if any rows
     are held out, ``held_out_error``.
+
+    Parameters
+    ----------
+    table : Table or None
+        The data, or None for the built-in sets.
+    start : dict
+        The first value of every setting, whether or not it has a control.
+    controls : dict
+        The controls that are shown, by the names of their settings.
+    alt : str
+        What the figure shows, for a reader who cannot see it.
+    **splitting
+        ``held_out`` and ``standardise``, as for `explorer`.
+
+    Examples
+    --------
+    >>> figure = explorer([[0, 0], [2, 0]], [-1, 1], kernel="linear", C=math.inf)
+    >>> figure.points = [[0, 0, -1], [4, 0, 1]]
+    >>> figure.frame.readout
+    'support vectors 2 of 2, margin width 4.00, training error 0.0%'
     """
 
     def __init__(
