@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from svmlesson.datasets.corpus import Corpus, Story
 from svmlesson.datasets.reuters import COUNTS
-from svmlesson.text.corpus import Corpus, Story
 
 
 def read_stories(folder: Path) -> list[Story]:

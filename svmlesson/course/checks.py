@@ -11,6 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 SOLVERS = ("svmlesson.solver", "svmlesson.svm", "svmlesson.methods", "sklearn.svm", "sklearn.linear_model")
+# `svmlesson.text` exports what these modules define, so a sheet that bans it bans them too.
+EXPORTED_BY = {
+    "svmlesson.datasets.corpus": "svmlesson.text.corpus",
+    "svmlesson.datasets.tokens": "svmlesson.text.terms",
+}
 
 BORROWED = "This task asks for your own code, but your answer calls a library routine that does the work."
 NOTHING = "Your answer is None. Is a `return` missing?"
@@ -83,8 +88,8 @@ def without(*modules: str) -> Iterator[None]:
     borrowed = []
 
     def watch(frame: FrameType, event: str, argument: object) -> None:
-        module = frame.f_globals.get("__name__")
-        places = _compiled_in_reach(frame) if module == "__main__" else [module]
+        module = frame.f_globals.get("__name__", "")
+        places = _compiled_in_reach(frame) if module == "__main__" else [module, EXPORTED_BY.get(module)]
         if not any(f"{place}.".startswith(banned) for place in places):
             return
         caller: FrameType | None = frame

@@ -1,4 +1,7 @@
-"""Data for the lessons: seeded toy sets, real data that loads offline, and readers for your own files."""
+"""Data for the lessons: seeded toy sets, real data that loads offline, and readers for your own files.
+
+scikit-learn, pandas, the kernels and the stemmer are slow to import, so only the functions that use them do.
+"""
 
 from svmlesson.datasets.libsvm import load_libsvm
 from svmlesson.datasets.palmer import load_penguins, penguins

@@ -3,17 +3,20 @@
 import csv
 from collections.abc import Sequence
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.utils import Bunch
 
 from svmlesson.datasets.toys import Labelled
+
+if TYPE_CHECKING:
+    from sklearn.utils import Bunch
 
 SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 FEATURES = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 
 
-def load_penguins() -> Bunch:
+def load_penguins() -> "Bunch":
     """Load the 342 penguins that have all four measurements.
 
     Returns
@@ -21,6 +24,8 @@ def load_penguins() -> Bunch:
     Bunch
         ``data`` of shape (342, 4), ``target`` (the species' names), ``feature_names`` and ``DESCR``.
     """
+    from sklearn.utils import Bunch
+
     folder = files("svmlesson.datasets") / "data"
     table = csv.DictReader((folder / "penguins.csv").read_text(encoding="utf-8").splitlines())
     rows = [row for row in table if all(row[name] != "NA" for name in FEATURES)]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from svmlesson.text.corpus import Corpus
+from svmlesson.datasets.corpus import Corpus
 
 COUNTS = Path(__file__).parent / "data" / "reuters-aptemod.npz"
 

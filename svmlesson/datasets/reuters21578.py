@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
 
 from svmlesson._internal.bars import progress_bar
-from svmlesson.text.corpus import Corpus, Story
+from svmlesson.datasets.corpus import Corpus, Story
 
 URLS = (
     "https://kdd.ics.uci.edu/databases/reuters21578/reuters21578.tar.gz",

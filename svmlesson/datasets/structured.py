@@ -3,21 +3,22 @@
 import csv
 import json
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sklearn.utils import Bunch
 
 from svmlesson._internal.arrays import Ints
 from svmlesson._internal.parameters import check_whole
-from svmlesson.kernels import Graph
+
+if TYPE_CHECKING:
+    from sklearn.utils import Bunch
 
 
 def _text(name: str) -> str:
     return (files("svmlesson.datasets") / "data" / name).read_text(encoding="utf-8")
 
 
-def load_splice() -> Bunch:
+def load_splice() -> "Bunch":
     """Load 3,000 real, distinct windows of DNA, with or without a splice junction in the middle.
 
     Returns
@@ -25,12 +26,14 @@ def load_splice() -> Bunch:
     Bunch
         ``data`` (strings of 60 letters), ``target`` ("donor", "acceptor" or "neither") and ``DESCR``.
     """
+    from sklearn.utils import Bunch
+
     rows = list(csv.DictReader(_text("splice.csv").splitlines()))
     target = np.array([row["junction"] for row in rows])
     return Bunch(data=[row["sequence"] for row in rows], target=target, DESCR=_text("splice.md"))
 
 
-def load_mutag() -> Bunch:
+def load_mutag() -> "Bunch":
     """Load 188 real molecules, in two classes by how mutagenic they are.
 
     Returns
@@ -38,6 +41,10 @@ def load_mutag() -> Bunch:
     Bunch
         ``data`` (a list of `Graph`, labelled by element and kind of bond), ``target`` (±1) and ``DESCR``.
     """
+    from sklearn.utils import Bunch
+
+    from svmlesson.kernels import Graph
+
     rows = json.loads(_text("mutag.json"))
     graphs = [Graph(atoms, bonds) for _, atoms, bonds in rows]
     return Bunch(data=graphs, target=np.array([label for label, _, _ in rows]), DESCR=_text("mutag.md"))
@@ -55,7 +62,8 @@ def expressions(n: int = 200, *, seed: int = 0) -> tuple[list[Any], Ints]:
     """
     check_whole("n", n)
     rng = np.random.default_rng(seed)
-    y, trees = np.resize([1, -1], n), list[Any]()
+    y = np.resize([1, -1], n)
+    trees: list[Any] = []
     while len(trees) < n:
         # Join random neighbours, until one tree is left.
         parts: list[Any] = [str(letter) for letter in rng.choice(list("xyz"), 7)]

@@ -65,7 +65,7 @@ def load_table(
     >>> table.feature_names, table.data.tolist(), table.target.tolist()
     (['width', 'weight'], [[7.5, 180.0], [5.8, 120.0]], ['apple', 'lemon'])
     """
-    from sklearn.utils import Bunch  # here, because scikit-learn imports pandas
+    from sklearn.utils import Bunch
 
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')

@@ -1,9 +1,10 @@
 """Text categorisation: terms and their weights, baseline classifiers, and three Reuters studies."""
 
-from svmlesson.text.corpus import Corpus, Story
+from svmlesson.datasets.corpus import Corpus, Story
+from svmlesson.datasets.tokens import tokenise
 from svmlesson.text.results import TOP_TEN, Study
 from svmlesson.text.studies import dumais, joachims, yang_liu
-from svmlesson.text.terms import information_gain, tfidf, tokenise
+from svmlesson.text.terms import information_gain, tfidf
 from svmlesson.text.tuning import Setting, best_setting, cross_validate, tuned
 
 __all__ = [

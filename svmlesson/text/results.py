@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import stats
 
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.corpus import Corpus, select
 from svmlesson.metrics import sign_test, top_hits
-from svmlesson.text.corpus import Corpus, select
 from svmlesson.text.published import DUMAIS
 
 TOP_TEN = list(DUMAIS.figures.index[:10])

@@ -13,10 +13,10 @@ import numpy as np
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.bars import progress_bar
 from svmlesson._internal.parameters import check_positive
+from svmlesson.datasets.corpus import Corpus, select
 from svmlesson.kernels import RBF, Kernel, Polynomial
 from svmlesson.svm import SVC
 from svmlesson.text import classifiers as c
-from svmlesson.text.corpus import Corpus, select
 from svmlesson.text.published import DUMAIS, JOACHIMS, YANG_LIU, Paper
 from svmlesson.text.radius import radius_margin
 from svmlesson.text.results import TOP_TEN, Study, break_even_rows, decision_rows

@@ -1,38 +1,17 @@
-"""From text to terms, and from counts of terms to weights."""
+"""From counts of terms to weights."""
 
-import re
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import entr
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
-from Stemmer import Stemmer
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from svmlesson._internal.arrays import Floats, Samples
+from svmlesson.datasets.tokens import tokenise
 from svmlesson.metrics import as_indicator
 
-STOP_WORDS = ENGLISH_STOP_WORDS - {"interest"}  # in financial news it is a subject, and a topic's name
-WORD = re.compile(r"[^\W\d_]{2,}")
-
-
-def tokenise(text: str) -> list[str]:
-    """The Porter stems of a text's words: runs of two or more letters, less the stop words.
-
-    Examples
-    --------
-    >>> tokenise("Ships are loading 5,000 tonnes of wheat")
-    ['ship', 'load', 'tonn', 'wheat']
-    """
-    if not isinstance(text, str):
-        raise TypeError(f"{text!r:.60} is not text. Give one string at a time.")
-    return [_stem(word) for word in WORD.findall(text.lower()) if word not in STOP_WORDS]
-
-
-@lru_cache(maxsize=65536)
-def _stem(word: str) -> str:
-    return Stemmer("porter").stemWord(word)  # a new one each time, since threads may not share a stemmer
+__all__ = ["information_gain", "presence", "tfidf", "tokenise"]  # pickles name `tokenise` by this module
 
 
 def tfidf(counts: Samples, train: Samples, log: bool = False) -> Samples:

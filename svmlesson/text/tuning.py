@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from svmlesson._internal.arrays import Floats
+from svmlesson.datasets.corpus import Corpus
 from svmlesson.text.classifiers import Classifier, on_tfidf, score, svm
-from svmlesson.text.corpus import Corpus
 from svmlesson.text.published import JOACHIMS, YANG_LIU
 from svmlesson.text.results import Study, break_even_rows, decision_rows
 from svmlesson.text.thresholds import folds, held_out_scores, thresholds

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from svmlesson import datasets, text
 from svmlesson.course.checks import Hint, expect_close, without
 
 
@@ -33,6 +34,21 @@ def test_without_sees_calls_on_any_thread_and_only_inside_its_block():
     with without("scipy.optimize"):
         SVC()
     assert sys.gettrace() is tracer
+
+
+@pytest.mark.parametrize("banned", ["svmlesson.text", "svmlesson.text.terms"])
+def test_a_ban_on_text_covers_the_tokeniser(banned):
+    with pytest.raises(Hint), without(banned):
+        text.tokenise("wheat")
+
+
+def test_a_ban_on_text_covers_a_corpus_but_no_other_data():
+    reuters = datasets.load_reuters()
+    with pytest.raises(Hint), without("svmlesson.text"):
+        reuters.with_topics("wheat")
+    with without("svmlesson.text"):
+        datasets.moons()
+        datasets.penguins()
 
 
 def test_without_allows_an_import(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import mutual_info_score
 
-from svmlesson.text.corpus import Corpus, Story
+from svmlesson.datasets.corpus import Corpus, Story
 from svmlesson.text.terms import information_gain, tfidf, tokenise
 
 
