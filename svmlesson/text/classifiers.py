@@ -7,10 +7,9 @@ for each new row and topic. The functions named ``on_…`` wrap one so that it c
 >>> method = on_best_terms(1000, on_tfidf(partial(rocchio, beta=1.0)))
 """
 
-import functools
 import warnings
 from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -24,27 +23,14 @@ from sklearn.preprocessing import normalize
 from sklearn.tree import DecisionTreeClassifier
 
 from svmlesson._internal.arrays import Floats, Samples, spans
-from svmlesson._internal.compiling import F
 from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels import Kernel, Linear
 from svmlesson.kernels.geometry import squared_norms
-from svmlesson.metrics import as_indicator
 from svmlesson.svm import SVC
 from svmlesson.text.terms import information_gain, presence, tfidf
+from svmlesson.text.topics import reads_topics
 
 Classifier: TypeAlias = Callable[[Samples, Any, Samples], Floats]
-
-
-def _reads_topics(classifier: F) -> F:
-    """Let Y be any yes-or-no labels. One topic may be a vector, and its scores are then a vector too."""
-
-    @functools.wraps(classifier)
-    def reading(X: Samples, Y: Any, Z: Samples, *args: Any, **kwargs: Any) -> Floats:
-        Y = as_indicator(Y, "Y")
-        scores = classifier(X, Y.reshape(len(Y), -1), Z, *args, **kwargs)
-        return scores if Y.ndim == 2 else scores[:, 0]
-
-    return cast(F, reading)
 
 
 def score(classifier: Classifier, X: Samples, Y: Any, Z: Samples) -> Floats:
@@ -82,7 +68,7 @@ def on_best_terms(n_terms: int, classifier: Classifier) -> Classifier:
     return lambda X, Y, Z: _each_topic(lambda y: restricted(X, y[:, None], Z), Y)
 
 
-@_reads_topics
+@reads_topics
 def svm(X: Samples, Y: Any, Z: Samples, kernel: Kernel | None = None, C: float | None = None) -> Floats:
     """f(z) of one SVM for each topic. The default kernel is linear, and the default C is 1/mean ‖x‖²."""
     C = 1 / squared_norms(X).mean() if C is None else C
@@ -90,14 +76,14 @@ def svm(X: Samples, Y: Any, Z: Samples, kernel: Kernel | None = None, C: float |
     return model.decision_function(Z).reshape(Z.shape[0], -1)
 
 
-@_reads_topics
+@reads_topics
 def rocchio(X: Samples, Y: Any, Z: Samples, beta: float = 1.0) -> Floats:
     """The cosine with w = (mean of positives) − β (mean of negatives), its negative weights set to 0."""
     W = X.T @ (Y / Y.sum(axis=0) - beta * ~Y / (~Y).sum(axis=0))
     return normalize(Z) @ normalize(np.maximum(W, 0), axis=0)
 
 
-@_reads_topics
+@reads_topics
 def naive_bayes(X: Samples, Y: Any, Z: Samples, bernoulli: bool = False) -> Floats:
     """The log-odds of each topic. The probabilities themselves would round to 0 or 1, and tie."""
 
@@ -108,7 +94,7 @@ def naive_bayes(X: Samples, Y: Any, Z: Samples, bernoulli: bool = False) -> Floa
     return _each_topic(log_odds, Y)
 
 
-@_reads_topics
+@reads_topics
 def decision_tree(X: Samples, Y: Any, Z: Samples) -> Floats:
     """The share of positives in z's leaf of a CART tree, with one of each class added so that size counts."""
 
@@ -120,7 +106,7 @@ def decision_tree(X: Samples, Y: Any, Z: Samples) -> Floats:
     return _each_topic(leaf_share, Y)
 
 
-@_reads_topics
+@reads_topics
 def nearest_neighbours(X: Samples, Y: Any, Z: Samples, k: int = 30) -> Floats:
     """The summed cosines with those of the k nearest training rows that have the topic."""
     index = NearestNeighbors(n_neighbors=min(k, len(Y)), metric="cosine").fit(X)
@@ -130,7 +116,7 @@ def nearest_neighbours(X: Samples, Y: Any, Z: Samples, k: int = 30) -> Floats:
     return cosines @ Y
 
 
-@_reads_topics
+@reads_topics
 def llsf(X: Samples, Y: Any, Z: Samples, rank: int = 500) -> Floats:
     """The linear least-squares fit, Z X⁺Y, with X cut down to its largest singular values."""
     svd = TruncatedSVD(min(rank, *X.shape), n_iter=2, random_state=0)
@@ -138,7 +124,7 @@ def llsf(X: Samples, Y: Any, Z: Samples, rank: int = 500) -> Floats:
     return svd.transform(Z) @ weights
 
 
-@_reads_topics
+@reads_topics
 def neural_network(X: Samples, Y: Any, Z: Samples, hidden: int = 64) -> Floats:
     """The outputs of one network for all topics, with one hidden layer, after 20 passes over the data."""
     network = MLPClassifier(
@@ -149,7 +135,7 @@ def neural_network(X: Samples, Y: Any, Z: Samples, hidden: int = 64) -> Floats:
     return network.predict_proba(Z)[:, -Y.shape[1] :]
 
 
-@_reads_topics
+@reads_topics
 def logistic(X: Samples, Y: Any, Z: Samples, C: float = 10.0) -> Floats:
     """f(z) of regularised logistic regression: the SVM's objective with the loss ln(1 + exp(−y f))."""
     # scikit-learn 1.10 renames its C to alpha = 1/C, and warns at the old name.

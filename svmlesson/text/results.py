@@ -108,9 +108,10 @@ class Study:
     def table(self) -> pd.DataFrame:
         """Cells of text that read "measured ± interval (published)"."""
         measured, plus_minus, published = self.measured, self.plus_minus, self.published
+        usual_digits = 2 if self.decides else 1
 
         def cell(row: str, method: str) -> str:
-            digits = 3 if row == "error" else 2 if self.decides else 1
+            digits = 3 if row == "error" else usual_digits
             ours, half, theirs = (frame.at[row, method] for frame in (measured, plus_minus, published))
             return f"{ours:.{digits}f} ± {half:.{digits}f}" + (
                 f" ({theirs:.{digits}f})" if pd.notna(theirs) else ""

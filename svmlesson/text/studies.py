@@ -155,8 +155,12 @@ def ranking_study(
     paper: Paper, part: Corpus, scores: dict[str, Floats], whole: bool, note: str = ""
 ) -> Study:
     """Measure scores by their break-even points. `whole` says that no topic was left out."""
-    ten = sorted(part.topics) == sorted(TOP_TEN)
-    pooled = "all topics" if whole else "top ten" if ten else "these topics"
+    if whole:
+        pooled = "all topics"
+    elif sorted(part.topics) == sorted(TOP_TEN):
+        pooled = "top ten"
+    else:
+        pooled = "these topics"
     rows = partial(break_even_rows, part.Y_test, part.topics, pooled)
     notes = f"Rows are break-even points; the last is a micro-average. {note} {caveats(paper, part, whole)}"
     return Study(paper.title, part, scores, rows, pooled, paper.figures, " ".join(notes.split()))

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from svmlesson._internal.arrays import Floats, Samples
 from svmlesson.datasets.tokens import tokenise
-from svmlesson.metrics import as_indicator
+from svmlesson.text.topics import reads_topics
 
 __all__ = ["information_gain", "presence", "tfidf", "tokenise"]  # pickles name `tokenise` by this module
 
@@ -36,16 +36,18 @@ def presence(counts: Samples) -> Samples:
     return (counts > 0).astype(float)
 
 
+@reads_topics
 def information_gain(counts: Samples, Y: Any) -> Floats:
     """The mutual information, in nats, of each term's presence with each topic: shape (terms, topics).
 
     One topic may be given as a vector, and the result is then a vector too.
     """
-    if (Y := as_indicator(Y, "Y")).ndim == 1:
-        return information_gain(counts, Y[:, None])[:, 0]
-    present, n = presence(counts), len(Y)
+    n = len(Y)
+    present = presence(counts)
+    # The number of stories that have both the term and the topic, the term, and the topic.
     both = present.T @ Y
-    term, topic = np.asarray(present.sum(axis=0)).reshape(-1, 1), Y.sum(axis=0)
+    term = np.asarray(present.sum(axis=0)).reshape(-1, 1)
+    topic = Y.sum(axis=0)
 
     def entropy(*cells: Floats) -> Any:
         return sum(entr(cell / n) for cell in cells)
