@@ -19,11 +19,17 @@ def material() -> Path:
     return PACKAGED if PACKAGED.is_dir() else PACKAGED.parents[2]
 
 
-def lessons(start_page: bool = False) -> list[Path]:
+def lessons(start_page: bool = False, root: Path | None = None) -> list[Path]:
     """The lessons in order, as paths relative to a workspace. A stray copy of one is not among them."""
-    names = sorted(path.relative_to(material()) for path in material().glob("notebooks/*.ipynb"))
+    root = root or material()
+    names = sorted(path.relative_to(root) for path in root.glob("notebooks/*.ipynb"))
     found = [name for name in names if LESSON_NAME.fullmatch(name.stem)]
     return [name for name in found if start_page or not name.stem.startswith("00")]
+
+
+def sheets(folder: Path) -> list[Path]:
+    """The sheets in order, in a folder that `release` wrote."""
+    return sorted(folder.glob("[0-9][0-9]/sheet_[0-9][0-9].ipynb"))
 
 
 def is_clone(folder: Path) -> bool:

@@ -1,6 +1,5 @@
 """`svmlesson colab`: write lessons and sheets that open in Google Colab."""
 
-import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path, PurePosixPath
 
@@ -27,23 +26,17 @@ def run(arguments: Namespace) -> int:
     host = Host(arguments.at) if arguments.at else None
     out = arguments.out.expanduser().resolve()
     sources = _sources(arguments.sheets)
-    try:
-        publish.check_folder(out)
-        with tempfile.TemporaryDirectory() as temporary:
-            built = Path(temporary)
-            links = []
-            for name, source in sources.items():
-                if name.suffix == ".ipynb":
-                    notebook = publish.read_for_publishing(source)
-                    adapt(notebook, name, requirement, host)
-                    write_whole(built / name, f"{nbformat.writes(notebook)}\n".encode())
-                    links.append(f"- [{name.stem}]({host.link(str(name)) if host else name})")
-                else:
-                    write_whole(built / name, source.read_bytes())
-            write_whole(built / "README.md", "\n".join(["# The course in Colab\n", *links, ""]).encode())
-            publish.copy_site(built, out)
-    except OSError as error:
-        raise CommandError(f"cannot use {error.filename or out}: {error.strerror}.") from error
+    with publish.building(out) as built:
+        links = []
+        for name, source in sources.items():
+            if name.suffix == ".ipynb":
+                notebook = publish.read_for_publishing(source)
+                adapt(notebook, name, requirement, host)
+                write_whole(built / name, f"{nbformat.writes(notebook)}\n".encode())
+                links.append(f"- [{name.stem}]({host.link(str(name)) if host else name})")
+            else:
+                write_whole(built / name, source.read_bytes())
+        write_whole(built / "README.md", "\n".join(["# The course in Colab\n", *links, ""]).encode())
     print(f"Wrote {len(links)} notebooks to {out}. README.md there lists them.")
     return 0
 
@@ -55,7 +48,7 @@ def _sources(own_sheets: Path | None) -> dict[PurePosixPath, Path]:
     found += [*material.glob("docs/*.md"), *material.glob("docs/images/*")]
     sources = {PurePosixPath(path.relative_to(material).as_posix()): path for path in found}
     for folder in [material / "exercises", *([own_sheets] if own_sheets else [])]:
-        if not (sheets := sorted(folder.glob("[0-9][0-9]/sheet_[0-9][0-9].ipynb"))):
+        if not (sheets := workspace.sheets(folder)):
             raise CommandError(f"{folder} has no NN/sheet_NN.ipynb. Give the folder that `release` wrote.")
         sources |= {PurePosixPath("exercises", path.parent.name, path.name): path for path in sheets}
     return sources

@@ -24,20 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Build in a temporary folder, so that a failure leaves the earlier site whole."""
+    """Build the site. A failure leaves the earlier one whole."""
     out = arguments.out.expanduser().resolve()
-    try:
-        publish.check_folder(out)
-        with tempfile.TemporaryDirectory() as temporary:
-            sources, built = Path(temporary, "sources"), Path(temporary, "built")
-            pages.gather(workspace.material(), sources)
-            print("Building the site…", file=sys.stderr)
-            options = ["--quiet", "--conf-dir", Path(pages.__file__).parent]
-            options += ["--doctree-dir", Path(temporary, "doctrees")]
-            if build_main([str(word) for word in (*options, sources, built)]):
-                raise CommandError(f"Sphinx failed, for the reason above. Nothing in {out} has changed.")
-            publish.copy_site(built, out)
-    except OSError as error:
-        raise CommandError(f"cannot use {error.filename or out}: {error.strerror}.") from error
+    with publish.building(out) as built, tempfile.TemporaryDirectory() as scratch:
+        sources = Path(scratch, "sources")
+        pages.gather(workspace.material(), sources)
+        print("Building the site…", file=sys.stderr)
+        options = ["--quiet", "--conf-dir", Path(pages.__file__).parent]
+        options += ["--doctree-dir", Path(scratch, "doctrees")]
+        if build_main([str(word) for word in (*options, sources, built)]):
+            raise CommandError(f"Sphinx failed, for the reason above. Nothing in {out} has changed.")
     print(f"The site is ready. Open {(out / 'index.html').as_uri()}")
     return 0

@@ -11,11 +11,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 import svmlesson
+from svmlesson.course import workspace
 from svmlesson.course.pictures import WIDGET_VIEW
 from svmlesson.course.sheets.notebook import FOOT_ID, marks_of
 from svmlesson.course.site.publish import read_for_publishing
 from svmlesson.course.site.reference import reference_pages
-from svmlesson.course.workspace import LESSON_NAME
 
 FRONT = """\
 # SVMs and kernel methods
@@ -42,8 +42,8 @@ def gather(material: Path, sources: Path) -> None:
     def matching(*patterns: str) -> list[Path]:
         return [path.relative_to(material) for pattern in patterns for path in sorted(material.glob(pattern))]
 
-    lessons = [name for name in matching("notebooks/*.ipynb") if LESSON_NAME.fullmatch(name.stem)]
-    sheets = matching("exercises/[0-9][0-9]/sheet_[0-9][0-9].ipynb")
+    lessons = workspace.lessons(start_page=True, root=material)
+    sheets = [path.relative_to(material) for path in workspace.sheets(material / "exercises")]
     ordered = (f"docs/{page}.md" for page in MANUAL_ORDER)
     manual = list(dict.fromkeys(matching("README.md", *ordered, "docs/*.md", "CHANGELOG.md")))
     for name in lessons + sheets:

@@ -1,6 +1,9 @@
 """Copy a built site into the user's folder, replacing only what an earlier build left there unchanged."""
 
 import hashlib
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -26,6 +29,19 @@ def read_for_publishing(path: Path) -> nbformat.NotebookNode:
         return nbformat.reads(content.decode(), as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise CommandError(f"cannot read {path}. Open it in JupyterLab to see why.") from error
+
+
+@contextmanager
+def building(out: Path) -> Iterator[Path]:
+    """A temporary folder to build in. It is copied to `out` only if the block ends without an error."""
+    try:
+        check_folder(out)
+        with tempfile.TemporaryDirectory() as temporary:
+            built = Path(temporary)
+            yield built
+            copy_site(built, out)
+    except OSError as error:
+        raise CommandError(f"cannot use {error.filename or out}: {error.strerror}.") from error
 
 
 def check_folder(out: Path) -> None:
