@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tarfile
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from svmlesson.course.errors import CommandError
@@ -35,6 +36,7 @@ class Clone:
         if self.has_git:
             self._authors_mark.touch()
 
+    @cached_property
     def committed(self) -> dict[Path, bytes]:
         """Each file as it is in the last commit."""
         with tarfile.open(fileobj=io.BytesIO(self._git("archive", "HEAD", *self._folders))) as archive:

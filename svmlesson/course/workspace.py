@@ -58,10 +58,11 @@ def fill(folder: Path) -> list[Path]:
             Clone(folder, PARTS).give_to_author()
             return []
         copies = Copies(folder)
-        clone = Clone(folder.parent, PARTS)
-        if folder.name == DEFAULT_FOLDER and is_clone(folder.parent) and clone.has_git:
-            _move_work(clone, copies)
-        for name, content in _handouts().items():
+        source = Clone(material(), PARTS)
+        parent = source if folder.parent == material() else Clone(folder.parent, PARTS)
+        if folder.name == DEFAULT_FOLDER and is_clone(folder.parent) and parent.has_git:
+            _move_work(parent, copies)
+        for name, content in _handouts(source).items():
             copies.update(name, content)
         copies.save()
     except OSError as error:
@@ -74,11 +75,10 @@ def fill(folder: Path) -> list[Path]:
     return copies.written
 
 
-def _handouts() -> dict[Path, bytes]:
+def _handouts(clone: Clone) -> dict[Path, bytes]:
     """From a clone, only what is committed: anything else there may be somebody's own work."""
-    clone = Clone(material(), PARTS)
     if clone.has_git:
-        files = clone.committed()
+        files = clone.committed
     else:
         paths = (path for part in PARTS for path in (material() / part).rglob("*") if path.is_file())
         files = {path.relative_to(material()): path.read_bytes() for path in paths}
@@ -87,7 +87,7 @@ def _handouts() -> dict[Path, bytes]:
 
 def _move_work(clone: Clone, copies: Copies) -> None:
     """Leave the clone's notebooks as git has them, so that a pull succeeds. An author's edits stay."""
-    committed = clone.committed()
+    committed = clone.committed
     for name, content in clone.edited().items():
         is_answered = content is not None and is_answered_sheet(content)
         if name.suffix != ".ipynb" or (clone.is_an_authors and not is_answered):
