@@ -54,7 +54,7 @@ def admit(
             notes.append(f"The submission of {new.student.key} is left out: {reason}. --replace takes it.")
         else:
             folder.entries[place] = _successor(earlier[place], new)
-            if earlier[place].carried is None and earlier[place].digests != new.digests:
+            if not earlier[place].from_format_1 and earlier[place].digests != new.digests:
                 changed.append(folder.entries[place])
                 notes.append(f"{new.student.key} has handed in again.")
     marks = ManualMarks(folder, sheet)
@@ -75,8 +75,11 @@ def _place_of(student: Student, entries: Sequence[Entry]) -> int | None:
                 raise _same_member(other, student, student)
             return place
     # Format 1 recorded no ID for a student whom it could not grade.
-    idless = (k for k, entry in enumerate(entries) if entry.carried == {} and not entry.student.id)
-    return next((k for k in idless if entries[k].student.name == student.name), None)
+    for place, entry in enumerate(entries):
+        was_not_graded = entry.from_format_1 and not entry.carried_points
+        if was_not_graded and not entry.student.id and entry.student.name == student.name:
+            return place
+    return None
 
 
 def _arrivals(folder: Folder, files: Sequence[File], source: str, layout: str) -> Iterator[Entry]:
@@ -104,10 +107,10 @@ def _arrivals(folder: Folder, files: Sequence[File], source: str, layout: str) -
 
 def _reason_to_keep(folder: Folder, sheet: Sheet, old: Entry, new: Entry) -> str:
     """Neither the wrong zip nor an earlier one may undo a student's work."""
-    if old.digests == new.digests and old.carried is None:
+    if old.digests == new.digests and not old.from_format_1:
         return ""
     copies, problems = copies_of_the_sheet(sheet, folder.files(new))
-    if not old.carried and not copies_of_the_sheet(sheet, folder.files(old))[0]:
+    if not old.carried_points and not copies_of_the_sheet(sheet, folder.files(old))[0]:
         return ""
     if not copies:
         return f"{problems[0]}, so the earlier one still counts"
@@ -129,5 +132,6 @@ def _successor(old: Entry, new: Entry) -> Entry:
         late=new.late or (old.late and not new.attachment),  # only Canvas can say that it is not
         attachment=new.attachment or old.attachment,
         former_files=old.former_files + changed,
-        carried=None,
+        from_format_1=False,
+        carried_points={},
     )

@@ -41,7 +41,8 @@ class Entry:
     former_keys: list[str] = field(default_factory=list)
     former_files: list[list[str]] = field(default_factory=list)  # the digests of each submission replaced
     after_marking: bool = False  # whether it replaced one that had been marked by hand
-    carried: dict[str, float] | None = None  # points from format 1, which kept no notebooks
+    from_format_1: bool = False  # that format kept no notebooks, so this cannot be graded again
+    carried_points: dict[str, float] = field(default_factory=dict)  # by task, as format 1 gave them
     status: str = ""
     score: float | None = None
 
@@ -104,7 +105,14 @@ class Folder:
             self.settings.digests["grades.csv"] = ""
         for row in tables.rows:
             self.entries.append(
-                Entry(row.student, [], carried=row.points, status=row.status, score=row.score)
+                Entry(
+                    row.student,
+                    [],
+                    from_format_1=True,
+                    carried_points=row.points,
+                    status=row.status,
+                    score=row.score,
+                )
             )
 
     def save(self) -> None:
@@ -113,8 +121,8 @@ class Folder:
             "format": FORMAT,
             "settings": asdict(self.settings),
             "roster": [asdict(member) for member in self.roster.members],
-            "class": [asdict(entry) for entry in self.entries],
-            "absent": [asdict(entry) for entry in self.absent],
+            "class": [_saved(entry) for entry in self.entries],
+            "absent": [_saved(entry) for entry in self.absent],
         }
         write_whole(self.state / "about.json", json.dumps(about, indent=1).encode())
 
@@ -162,7 +170,16 @@ class Folder:
 def _entry(saved: dict[str, Any]) -> Entry:
     saved["student"] = Student(**saved["student"])
     saved["files"] = [Kept(*file) for file in saved["files"]]
-    return Entry(**saved)
+    carried = saved.pop("carried", None)
+    return Entry(**saved, from_format_1=carried is not None, carried_points=carried or {})
+
+
+def _saved(entry: Entry) -> dict[str, Any]:
+    """Format 2 stores two fields as one: "carried" has the points from format 1, and is otherwise null."""
+    saved = asdict(entry)
+    points = saved.pop("carried_points")
+    saved["carried"] = points if saved.pop("from_format_1") else None
+    return saved
 
 
 def digest_of(content: bytes) -> str:

@@ -39,7 +39,7 @@ def _notes(folder: Folder, grade: Grade, platforms: set[str]) -> Iterator[str]:
         yield "Handed in late."
     if grade.entry.after_marking:
         yield "Handed in after you marked it. The rows in marks.csv still count, so look at them."
-    if grade.entry.carried:
+    if grade.entry.carried_points:
         yield "These points are from the earlier table. To regrade them, give the submission again."
     if platforms and grade.score is not None and not grade.entry.student.id:
         yield f"Has no number in {min(platforms).title()}, so enter this score there by hand."

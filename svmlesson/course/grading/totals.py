@@ -64,7 +64,7 @@ def add_up(folder: Folder, sheet: Sheet, outcomes: Sequence[Outcome], marks: Man
     grades = []
     for entry, outcome in pairs:
         manual = marks.by_student.get(entry.student.key, [])
-        points = outcome.marks.points(sheet) if outcome.marks else entry.carried or {}
+        points = outcome.marks.points(sheet) if outcome.marks else entry.carried_points
         points = points | {mark.task: mark.points for mark in manual if mark.points is not None}
         points = {name: points[name] for name in counted if name in points}
         if missing := [name for name in counted if name not in points]:
@@ -77,6 +77,6 @@ def add_up(folder: Folder, sheet: Sheet, outcomes: Sequence[Outcome], marks: Man
 
 def _problem(entry: Entry, outcome: Outcome) -> str:
     """Why the student has no automatic marks, or "" if they have them."""
-    if entry.carried is None:
+    if not entry.from_format_1:
         return outcome.problem
-    return "" if entry.carried else entry.status  # format 1 kept no notebook, only points or a reason
+    return "" if entry.carried_points else entry.status  # format 1 kept either points or a reason
