@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from svmlesson._internal.mime import WIDGET_VIEW
 
 
 def keep_only_pictures(notebook: Mapping[str, Any]) -> None:

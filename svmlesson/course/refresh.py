@@ -15,8 +15,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from svmlesson._internal.mime import WIDGET_VIEW
 from svmlesson.course.files import write_whole
-from svmlesson.course.pictures import WIDGET_VIEW
 
 CELL_SECONDS = 180
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}

@@ -6,7 +6,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from svmlesson.course.refresh import WIDGET_VIEW, main
+from svmlesson._internal.mime import WIDGET_VIEW
+from svmlesson.course.refresh import main
 
 
 def write(path, *sources):

@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 import svmlesson
+from svmlesson._internal.mime import WIDGET_VIEW
 from svmlesson.course import workspace
-from svmlesson.course.pictures import WIDGET_VIEW
 from svmlesson.course.sheets.notebook import FOOT_ID, marks_of
 from svmlesson.course.site.publish import read_for_publishing
 from svmlesson.course.site.reference import reference_pages

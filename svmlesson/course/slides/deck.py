@@ -11,7 +11,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from svmlesson.course.pictures import WIDGET_VIEW
+from svmlesson._internal.mime import WIDGET_VIEW
 
 
 class Prose(IPythonRenderer):

@@ -4,10 +4,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from svmlesson._internal.mime import WIDGET_VIEW
 from svmlesson.cli import main
 from svmlesson.course import workspace
 from svmlesson.course.colab import requirement_for
-from svmlesson.course.pictures import WIDGET_VIEW
 
 ROOT = Path(__file__).resolve().parents[3]
 WHEEL = "https://example.org/svmlesson-0.2.0-py3-none-any.whl"

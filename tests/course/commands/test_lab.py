@@ -15,9 +15,9 @@ import psutil
 import pytest
 import requests
 
+from svmlesson._internal.mime import WIDGET_VIEW
 from svmlesson.course import workspace
 from svmlesson.course.commands.lab import FIRST_FIT
-from svmlesson.course.pictures import WIDGET_VIEW
 
 pytestmark = pytest.mark.slow
 
