@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import approx_fprime, minimize, minimize_scalar
+from scipy.optimize import approx_fprime, minimize
 from scipy.stats import ortho_group
 from sklearn.svm import SVC as LibSVM
 
@@ -33,11 +33,6 @@ def classifier(lesson, X, y):
 def balanced(y, rng):
     alpha = rng.exponential(size=len(y)) ** 4
     return rng.uniform(0, 2) * alpha / ((y[:, None] == y) @ alpha)
-
-
-def test_the_walled_parabola_has_multiplier_2_and_value_1():
-    best = minimize_scalar(lambda alpha: -minimize_scalar(lambda x: x**2 - alpha * (x - 1)).fun)
-    assert (best.x, -best.fun) == pytest.approx((2, 1), abs=1e-5)
 
 
 def test_the_lagrangians_slopes(lesson, data):

@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from svmlesson import SVC, datasets, solve_dual
 from svmlesson.kernels import Linear
+from svmlesson.theory.features import polynomial_dimension
 
 POINTS = np.random.default_rng(0).normal(size=(7, 3))
 
@@ -76,8 +77,8 @@ def test_the_quadratic_examples(lesson):
 
 
 def test_an_image_has_as_many_features_as_a_triangle_has_entries():
-    assert len(np.triu_indices(900)[0]) == math.comb(901, 2) == 405_450
-    assert math.comb(902, 2) == 405_450 + 900 + 1
+    assert polynomial_dimension(900, 2, homogeneous=True) == len(np.triu_indices(900)[0]) == 405_450
+    assert polynomial_dimension(900, 2) == 405_450 + 900 + 1
 
 
 @pytest.mark.parametrize("seed", range(3))

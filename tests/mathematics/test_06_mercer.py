@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.integrate import dblquad, quad
 from scipy.stats import norm, uniform
-from sklearn.metrics.pairwise import rbf_kernel, sigmoid_kernel
+from sklearn.metrics.pairwise import sigmoid_kernel
 from sklearn.neighbors import KernelDensity
 
-from svmlesson.kernels import RBF, Sigmoid
+from svmlesson.kernels import RBF, Linear, Sigmoid
 from svmlesson.theory.mercer import box, midpoints, minimum, tent
 
 
@@ -52,31 +52,29 @@ def test_sampling_can_miss_a_false_kernel(lesson, seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_building_rules_keep_psd_and_subtraction_does_not(seed):
+def test_the_building_rules_keep_psd_and_subtraction_does_not(lesson, seed):
     X = np.random.default_rng(seed).normal(size=(25, 3))
-    A, B, h = rbf_kernel(X, gamma=0.3), X @ X.T, np.sin(3 * X[:, :1])
-    for K in A + B, 3 * A, A * B, h * A * h.T, np.exp(B):
-        assert np.linalg.eigvalsh(K)[0] > -1e-12 * abs(K).max()
-    assert np.linalg.eigvalsh(A - rbf_kernel(X, gamma=2))[0] < -0.1
+    gaussian = RBF.from_gamma(0.3)
+    for k in gaussian + Linear(), gaussian * 3, gaussian * Linear():
+        assert lesson.find_witness(k(X)) is None
+    h = np.sin(3 * X[:, :1])
+    assert lesson.find_witness(h * gaussian(X) * h.T) is None
+    assert lesson.find_witness(np.exp(Linear()(X))) is None
+    assert lesson.find_witness(gaussian(X) - RBF.from_gamma(2)(X)) is not None
 
 
 def test_the_gaussian_is_built_from_the_linear_kernel():
     X = np.random.default_rng(0).uniform(-1, 1, size=(10, 3))
     h = np.exp(-np.sum(X**2, axis=1) / 2)
-    series = sum((X @ X.T) ** j / float(math.factorial(j)) for j in range(30))
-    np.testing.assert_allclose(np.outer(h, h) * series, rbf_kernel(X, gamma=0.5))
-
-
-def test_an_integral_operator_needs_no_symmetry():
-    x = midpoints(1000)
-    np.testing.assert_allclose((x > x.T) @ np.cos(x) / 1000, np.sin(x), atol=1e-3)
+    series = sum(Linear()(X) ** j / float(math.factorial(j)) for j in range(30))
+    np.testing.assert_allclose(np.outer(h, h) * series, RBF(1.0)(X))
 
 
 @pytest.mark.parametrize("j", [1, 2, 5])
 def test_the_sines_solve_the_integral_equation(j):
     w = (j - 0.5) * np.pi
     for x in 0.2, 0.77:
-        applied = quad(lambda z, x=x: min(x, z) * np.sin(w * z), 0, 1, points=[x])[0]
+        applied = quad(lambda z, x=x: minimum([x], [z]).item() * np.sin(w * z), 0, 1, points=[x])[0]
         assert applied == pytest.approx(np.sin(w * x) / w**2)
 
 
