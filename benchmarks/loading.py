@@ -22,7 +22,7 @@ def report(
 ) -> None:
     """Print one row. The first of the runs warms up imports and the disk cache."""
     seconds = [best_of(partial(load, path), repeats=3, budget=20) for load in (ours, peer)]
-    print(f"| {case} | {path.stat().st_size / 1e6:.1f} | {seconds[0]:.2f} | {name} | {seconds[1]:.2f} |")
+    print(f"| {case} | {path.stat().st_size / 1e6:.1f} | {seconds[0]:.3g} | {name} | {seconds[1]:.3g} |")
 
 
 def main() -> None:
@@ -44,6 +44,11 @@ def main() -> None:
             frame.to_csv(path, index=False, sep=sep, decimal=decimal)
             peer = partial(pd.read_csv, sep=sep, decimal=decimal)
             report(case, path, load_table, "pandas", peer)
+
+        # On a small table, most of the time goes on finding the separator and the header.
+        for few in (rows // 100, rows // 10):
+            table.iloc[:few, -11:].round(4).to_csv(path, index=False)
+            report(f"CSV, {few:,} rows of 10", path, load_table, "pandas", pd.read_csv)
 
         path = Path(folder, "table.xlsx")
         table.round(6).head(rows // 20).to_excel(path, index=False)
