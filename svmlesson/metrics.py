@@ -57,9 +57,23 @@ def break_even(
 
 
 def top_hits(y: NDArray[np.bool_], scores: Floats, copies: Floats) -> Floats:
-    """The number of positives among the n₊ highest scores, for each column of `copies`.
+    """The number of positives among the n₊ highest scores, in each of several resamples.
 
-    ``copies[i, r]`` says how often sample i occurs in resample r, so one call serves a whole bootstrap.
+    Parameters
+    ----------
+    y : Boolean array of shape (n,)
+    scores : array of shape (n,)
+    copies : array of shape (n, resamples)
+        How often each sample occurs in each resample, so that one call serves a whole bootstrap.
+
+    Returns
+    -------
+    ndarray of shape (resamples,)
+
+    Examples
+    --------
+    >>> top_hits(np.array([True, False, True]), np.array([3.0, 2.0, 1.0]), np.ones((3, 1)))
+    array([1.])
     """
     # Order matters only between groups: the ties of a positive sample, or the negatives between two such.
     levels = np.unique(-scores[y])
@@ -72,7 +86,20 @@ def top_hits(y: NDArray[np.bool_], scores: Floats, copies: Floats) -> Floats:
 
 
 class SignTest(NamedTuple):
-    """How often only the first classifier was right, how often only the second, and the p-value."""
+    """The result of `sign_test`.
+
+    Attributes
+    ----------
+    wins, losses : int
+        How often only the first classifier was right, and how often only the second.
+    p : float
+        The two-sided p-value.
+
+    Examples
+    --------
+    >>> sign_test([1, 0], first=[1, 0], second=[0, 0]).wins
+    1
+    """
 
     wins: int
     losses: int
@@ -84,6 +111,11 @@ def sign_test(y_true: ArrayLike, first: ArrayLike, second: ArrayLike) -> SignTes
 
     If they are, the wins among m disagreements are Binomial(m, ½). The test is two-sided. It takes the
     decisions to be independent, which those on the topics of one story are not.
+
+    Parameters
+    ----------
+    y_true, first, second : arrays of one shape, (n,) or (n, topics)
+        The truth, and each classifier's decisions: True or 1 for yes; False, 0 or −1 for no.
 
     Examples
     --------
@@ -100,7 +132,20 @@ def sign_test(y_true: ArrayLike, first: ArrayLike, second: ArrayLike) -> SignTes
 
 
 def as_indicator(labels: ArrayLike, name: str = "y_true") -> NDArray[np.bool_]:
-    """Yes-or-no labels, dense or sparse, as a Boolean vector or matrix."""
+    """Yes-or-no labels, dense or sparse, as a Boolean vector or matrix.
+
+    Parameters
+    ----------
+    labels : array of shape (n,) or (n, topics)
+        True and False, 1 and 0, or 1 and −1.
+    name : str
+        What an error calls them.
+
+    Examples
+    --------
+    >>> as_indicator([1, -1, 1])
+    array([ True, False,  True])
+    """
     Y = sparse.csr_array(labels).toarray() if sparse.issparse(labels) else np.asarray(labels)
     if Y.ndim not in (1, 2) or not (Y.dtype == bool or np.isin(Y, (0, 1)).all() or np.isin(Y, (-1, 1)).all()):
         raise ValueError(

@@ -13,7 +13,21 @@ from svmlesson._internal.arrays import Ints, Samples
 
 
 class Story(NamedTuple):
-    """One news story. Its `split` is None if it is used for neither training nor testing."""
+    """One news story.
+
+    Parameters
+    ----------
+    id : int
+    text : str
+    topics : frozenset of str
+    split : "train", "test" or None
+        None if the story is used for neither training nor testing.
+
+    Examples
+    --------
+    >>> Story(1, "Wheat exports rise", frozenset({"grain"}), "train").topics
+    frozenset({'grain'})
+    """
 
     id: int
     text: str
@@ -40,6 +54,15 @@ class Corpus:
         The columns of Y. `from_stories` puts the commonest in training first.
     stories : tuple of Story
         The texts, where the corpus has them.
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> grain = load_reuters().with_topics(["wheat", "corn"])
+    >>> grain
+    ApteMod: 7,769 training and 3,019 test stories, 6,950 terms, 2 topics
+    >>> grain.count("Wheat exports rise").shape
+    (1, 6950)
     """
 
     name: str
@@ -55,7 +78,21 @@ class Corpus:
 
     @classmethod
     def from_stories(cls, name: str, stories: Sequence[Story]) -> "Corpus":
-        """Count the terms. Only the training stories decide the vocabulary."""
+        """Count the terms. Only the training stories decide the vocabulary.
+
+        Parameters
+        ----------
+        name : str
+        stories : sequence of Story
+            With three or more for training.
+
+        Examples
+        --------
+        >>> splits = ["train", "train", "train", "test"]
+        >>> stories = [Story(k, "Wheat exports", frozenset({"grain"}), s) for k, s in enumerate(splits)]
+        >>> Corpus.from_stories("mine", stories).vocabulary.tolist()
+        ['export', 'wheat']
+        """
         train = [story for story in stories if story.split == "train"]
         test = [story for story in stories if story.split == "test"]
         if len(train) < 3:
@@ -82,7 +119,16 @@ class Corpus:
         )
 
     def count(self, texts: str | Iterable[str]) -> Samples:
-        """Term counts of new text, one row a text, made just as the corpus's own rows were."""
+        """Term counts of new text, one row a text, made just as the corpus's own rows were.
+
+        Parameters
+        ----------
+        texts : str or iterable of str
+
+        Returns
+        -------
+        CSR array of shape (texts, terms)
+        """
         counter = _term_counter(vocabulary=self.vocabulary)
         return sparse.csr_array(counter.transform([texts] if isinstance(texts, str) else texts))
 
@@ -93,7 +139,13 @@ class Corpus:
         return [self.topics[k] for k in np.flatnonzero(shared)]
 
     def with_topics(self, topics: str | Iterable[str]) -> "Corpus":
-        """The same stories, with only these columns of Y."""
+        """The same stories, with only these columns of Y.
+
+        Parameters
+        ----------
+        topics : str or iterable of str
+            In the order that the columns are to have.
+        """
         topics = select("topic", topics, self.topics)
         columns = [self.topics.index(topic) for topic in topics]
         return replace(self, Y_train=self.Y_train[:, columns], Y_test=self.Y_test[:, columns], topics=topics)

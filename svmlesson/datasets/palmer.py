@@ -23,6 +23,12 @@ def load_penguins() -> "Bunch":
     -------
     Bunch
         ``data`` of shape (342, 4), ``target`` (the species' names), ``feature_names`` and ``DESCR``.
+
+    Examples
+    --------
+    >>> birds = load_penguins()
+    >>> birds.data[0].tolist(), str(birds.target[0])
+    ([39.1, 18.7, 181.0, 3750.0], 'Adelie')
     """
     from sklearn.utils import Bunch
 
@@ -61,6 +67,12 @@ def penguins(
     -------
     X : ndarray of shape (n, len(features))
     y : ndarray of shape (n,)
+
+    Examples
+    --------
+    >>> X, y = penguins("Gentoo", "Adelie")
+    >>> X.shape, int((y == 1).sum())
+    ((274, 2), 123)
     """
     if positive == negative or not {positive, negative} <= set(SPECIES):
         raise ValueError(f"Choose two different species from {SPECIES}, not {positive!r} and {negative!r}.")

@@ -43,6 +43,11 @@ def fetch_reuters21578(path: str | os.PathLike[str] | None = None) -> Corpus:
     ------
     OSError
         If the collection cannot be found or downloaded, or is incomplete.
+
+    Examples
+    --------
+    >>> fetch_reuters21578()  # doctest: +SKIP
+    ModApte: 9,603 training and 3,299 test stories, 7,869 terms, 118 topics
     """
     source = Path(path or os.environ.get("SVMLESSON_REUTERS") or _download()).expanduser()
     files, stories = _read(source), []
@@ -57,7 +62,19 @@ def fetch_reuters21578(path: str | os.PathLike[str] | None = None) -> Corpus:
 
 
 def parse_sgml(sgml: str) -> list[Story]:
-    """The stories of one file. A story's text is its title, then its body."""
+    """The stories of one file. A story's text is its title, then its body.
+
+    Parameters
+    ----------
+    sgml : str
+        The content of a file such as reut2-000.sgm, decoded as Latin-1.
+
+    Examples
+    --------
+    >>> tag = '<REUTERS TOPICS="YES" LEWISSPLIT="TEST" NEWID="7">'
+    >>> parse_sgml(tag + "<TOPICS><D>corn</D></TOPICS><TITLE>Corn up</TITLE></REUTERS>")
+    [Story(id=7, text='Corn up', topics=frozenset({'corn'}), split='test')]
+    """
     return [_story(record) for record in sgml.split("</REUTERS>")[:-1] if "<REUTERS " in record]
 
 

@@ -25,6 +25,12 @@ def load_splice() -> "Bunch":
     -------
     Bunch
         ``data`` (strings of 60 letters), ``target`` ("donor", "acceptor" or "neither") and ``DESCR``.
+
+    Examples
+    --------
+    >>> dna = load_splice()
+    >>> len(dna.data), len(dna.data[0])
+    (3000, 60)
     """
     from sklearn.utils import Bunch
 
@@ -40,6 +46,12 @@ def load_mutag() -> "Bunch":
     -------
     Bunch
         ``data`` (a list of `Graph`, labelled by element and kind of bond), ``target`` (±1) and ``DESCR``.
+
+    Examples
+    --------
+    >>> molecules = load_mutag()
+    >>> len(molecules.data), int((molecules.target == 1).sum())
+    (188, 125)
     """
     from sklearn.utils import Bunch
 
@@ -55,10 +67,21 @@ def expressions(n: int = 200, *, seed: int = 0) -> tuple[list[Any], Ints]:
 
     Class +1 is multiplied out, a sum of products. In class −1 some product has a sum as a factor.
 
+    Parameters
+    ----------
+    n, seed : int
+        The number of formulas, and the random seed.
+
     Returns
     -------
     trees : list of nested tuples, such as ("+", ("*", "x", "y"), "z")
     y : ndarray of shape (n,)
+
+    Examples
+    --------
+    >>> trees, y = expressions(2)
+    >>> trees[0][0], y.tolist()
+    ('+', [1, -1])
     """
     check_whole("n", n)
     rng = np.random.default_rng(seed)

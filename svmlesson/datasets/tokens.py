@@ -13,6 +13,14 @@ WORD = re.compile(r"[^\W\d_]{2,}")
 def tokenise(text: str) -> list[str]:
     """The Porter stems of a text's words: runs of two or more letters, less the stop words.
 
+    Parameters
+    ----------
+    text : str
+
+    Returns
+    -------
+    list of str
+
     Examples
     --------
     >>> tokenise("Ships are loading 5,000 tonnes of wheat")

@@ -16,7 +16,23 @@ _DIAGONAL = np.array([0.8, 0.6])
 
 
 def blobs(n: int = 40, *, noise: float = 0.55, seed: int = 0) -> Labelled:
-    """Two round clouds that a line always separates, with a slab at least 0.8 wide."""
+    """Two round clouds that a line always separates, with a slab at least 0.8 wide.
+
+    Parameters
+    ----------
+    n, noise, seed : int, float, int
+        The number of points, the standard deviation of their Gaussian noise, and the random seed.
+
+    Returns
+    -------
+    X, y : ndarrays of shapes (n, 2) and (n,)
+
+    Examples
+    --------
+    >>> X, y = blobs(4)
+    >>> X.shape, y.tolist()
+    ((4, 2), [1, -1, 1, -1])
+    """
     y, rng = _start(n, noise, seed)
     X = 1.4 * np.outer(y, _DIAGONAL) + rng.normal(0, noise, (n, 2))
     # Mirror any point that strays into the slab back to its own side.
@@ -25,34 +41,113 @@ def blobs(n: int = 40, *, noise: float = 0.55, seed: int = 0) -> Labelled:
 
 
 def overlap(n: int = 100, *, noise: float = 0.8, seed: int = 0) -> Labelled:
-    """Two overlapping Gaussian clouds with means ±(0.8, 0.6); the best error rate is Φ(−1/noise)."""
+    """Two overlapping Gaussian clouds with means ±(0.8, 0.6); the best error rate is Φ(−1/noise).
+
+    Parameters
+    ----------
+    n, noise, seed : int, float, int
+        The number of points, the standard deviation of their Gaussian noise, and the random seed.
+
+    Returns
+    -------
+    X, y : ndarrays of shapes (n, 2) and (n,)
+
+    Examples
+    --------
+    >>> overlap(2, noise=0)[0].tolist()
+    [[0.8, 0.6], [-0.8, -0.6]]
+    """
     y, rng = _start(n, noise, seed)
     return np.outer(y, _DIAGONAL) + rng.normal(0, noise, (n, 2)), y
 
 
 def moons(n: int = 100, *, noise: float = 0.25, seed: int = 0) -> Labelled:
-    """Two interlocking half circles."""
+    """Two interlocking half circles.
+
+    Parameters
+    ----------
+    n, noise, seed : int, float, int
+        The number of points, the standard deviation of their Gaussian noise, and the random seed.
+
+    Returns
+    -------
+    X, y : ndarrays of shapes (n, 2) and (n,)
+
+    Examples
+    --------
+    >>> X, y = moons(60, noise=0.1)
+    >>> X.shape, y.shape
+    ((60, 2), (60,))
+    """
     y, rng = _start(n, noise, seed)
     arc = 1.5 * (_on_circle(rng.uniform(0, np.pi, n)) - [0.5, 0.25])
     return y[:, None] * arc + rng.normal(0, noise, (n, 2)), y
 
 
 def rings(n: int = 100, *, noise: float = 0.18, seed: int = 0) -> Labelled:
-    """A positive ring of radius 0.9 inside a negative one of radius 2.1."""
+    """A positive ring of radius 0.9 inside a negative one of radius 2.1.
+
+    Parameters
+    ----------
+    n, noise, seed : int, float, int
+        The number of points, the standard deviation of their Gaussian noise, and the random seed.
+
+    Returns
+    -------
+    X, y : ndarrays of shapes (n, 2) and (n,)
+
+    Examples
+    --------
+    >>> X, y = rings(2, noise=0)
+    >>> np.linalg.norm(X, axis=1)
+    array([0.9, 2.1])
+    """
     y, rng = _start(n, noise, seed)
     radius = np.where(y > 0, 0.9, 2.1)
     return radius[:, None] * _on_circle(rng.uniform(0, 2 * np.pi, n)) + rng.normal(0, noise, (n, 2)), y
 
 
 def xor(n: int = 100, *, noise: float = 0.35, seed: int = 0) -> Labelled:
-    """Four clouds at (±1, ±1), labelled −x₁x₂. ``xor(4, noise=0)`` gives the corners themselves."""
+    """Four clouds at (±1, ±1), labelled −x₁x₂. ``xor(4, noise=0)`` gives the corners themselves.
+
+    Parameters
+    ----------
+    n, noise, seed : int, float, int
+        The number of points, the standard deviation of their Gaussian noise, and the random seed.
+
+    Returns
+    -------
+    X, y : ndarrays of shapes (n, 2) and (n,)
+
+    Examples
+    --------
+    >>> X, y = xor(4, noise=0)
+    >>> X.tolist(), y.tolist()
+    ([[1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]], [1, -1, 1, -1])
+    """
     y, rng = _start(n, noise, seed)
     x1 = np.resize([1, 1, -1, -1], n)
     return np.column_stack([x1, -y * x1]) + rng.normal(0, noise, (n, 2)), y
 
 
 def spirals(n: int = 200, *, noise: float = 0.08, seed: int = 0) -> Labelled:
-    """Two arms that wind round each other one and a half times."""
+    """Two arms that wind round each other one and a half times.
+
+    Parameters
+    ----------
+    n, noise, seed : int, float, int
+        The number of points, the standard deviation of their Gaussian noise, and the random seed.
+
+    Returns
+    -------
+    X, y : ndarrays of shapes (n, 2) and (n,)
+
+    Examples
+    --------
+    >>> X, y = spirals(seed=1)
+    >>> X.shape, y.shape
+    ((200, 2), (200,))
+    """
     y, rng = _start(n, noise, seed)
     along = np.sqrt(rng.uniform(0.015, 1, n))  # the root spreads the points evenly along an arm
     arm = 2.6 * along[:, None] * _on_circle(3 * np.pi * along)

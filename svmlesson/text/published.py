@@ -10,7 +10,21 @@ import pandas as pd
 
 
 class Paper(NamedTuple):
-    """A study's name, the form of the corpus that it used, and its table with one method a column."""
+    """A published study.
+
+    Attributes
+    ----------
+    title : str
+    corpus : str
+        The form of the corpus that it used.
+    figures : DataFrame
+        Its table, with one method a column.
+
+    Examples
+    --------
+    >>> JOACHIMS.corpus, float(JOACHIMS.figures.at["all topics", "k-NN"])
+    ('ModApte', 82.3)
+    """
 
     title: str
     corpus: str

@@ -64,6 +64,16 @@ class Study:
         Those published figures that can be compared with this run.
     note : str
         How the run differs from the published one.
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> from svmlesson.text import dumais
+    >>> study = dumais(load_reuters(), methods=["Rocchio", "Bayes"], topics="wheat")
+    >>> study.published.loc["wheat"].to_dict()
+    {'Rocchio': 68.9, 'Bayes': 69.7}
+    >>> list(study.compare("Bayes").columns)
+    ['difference', '±', 'p']
     """
 
     title: str
@@ -127,6 +137,13 @@ class Study:
         Both methods meet the same resampled stories, so the luck of the draw largely cancels. Returns the
         difference (method − reference), half its 95% interval, and the two-sided p-value of a normal
         difference with that spread. The p-values are not corrected for the number of methods.
+
+        Parameters
+        ----------
+        reference : str
+            One of the study's methods.
+        row : str, optional
+            A row of `measured`.
         """
         select("method", reference, self.scores)
         (row,) = select("row", row or self.headline, self.measured.index)
@@ -137,7 +154,18 @@ class Study:
         return pd.DataFrame({"difference": gap, "±": 1.96 * spread, "p": p})
 
     def sign_tests(self, reference: str) -> pd.DataFrame:
-        """Yang and Liu's test of each method against `reference`, over every pair of story and topic."""
+        """Yang and Liu's test of each method against `reference`, over every pair of story and topic.
+
+        Parameters
+        ----------
+        reference : str
+            One of the study's methods.
+
+        Returns
+        -------
+        DataFrame
+            Each other method's wins, losses and p-value.
+        """
         if not self.decides:
             raise ValueError("This study ranks stories and makes no yes-or-no decisions. Use compare().")
         select("method", reference, self.scores)

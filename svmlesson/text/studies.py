@@ -68,6 +68,17 @@ def dumais(corpus: Corpus, methods: Names = None, topics: Names = None, *, progr
         By default all, even those that have no training story.
     progress : bool
         Show a progress bar.
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> study = dumais(load_reuters(), methods="Bayes", topics="wheat")
+    >>> round(study.measured.at["wheat", "Bayes"])
+    66
     """
     part = corpus.with_topics(select("topic", topics, corpus.topics))
 
@@ -97,6 +108,17 @@ def joachims(
         For the "poly" and "rbf" methods. The default is a nearly hard margin.
     progress : bool
         Show a progress bar.
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> study = joachims(load_reuters(), methods="Bayes", topics="wheat")
+    >>> round(study.measured.at["wheat", "Bayes"])
+    61
     """
     check_positive("C", C, infinite=True)
     part = corpus.with_topics(select("topic", topics, corpus.shared_topics))
@@ -136,6 +158,17 @@ def yang_liu(corpus: Corpus, methods: Names = None, topics: Names = None, *, pro
         By default the 90 that have both training and test stories.
     progress : bool
         Show a progress bar.
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> study = yang_liu(load_reuters(), methods="Bayes", topics="wheat")
+    >>> round(study.measured.at["micro F1", "Bayes"])
+    67
     """
     part = corpus.with_topics(select("topic", topics, corpus.shared_topics))
     X, Y, Z = part.X_train, part.Y_train, part.X_test

@@ -27,20 +27,52 @@ def tfidf(counts: Samples, train: Samples, log: bool = False) -> Samples:
         The training counts, the only source of idf.
     log : bool
         Put 1 + ln tf in place of tf.
+
+    Returns
+    -------
+    CSR array of shape (stories, terms)
+
+    Examples
+    --------
+    >>> counts = sparse.csr_array([[3, 4], [1, 1]])
+    >>> tfidf(counts, train=counts).toarray()[0]
+    array([0.6, 0.8])
     """
     return sparse.csr_array(TfidfTransformer(sublinear_tf=log).fit(train).transform(counts))
 
 
 def presence(counts: Samples) -> Samples:
-    """Binary features: 1 where a term occurs."""
+    """Binary features: 1 where a term occurs.
+
+    Parameters
+    ----------
+    counts : sparse array of shape (stories, terms)
+
+    Examples
+    --------
+    >>> presence(sparse.csr_array([[3, 0]])).toarray()
+    array([[1., 0.]])
+    """
     return (counts > 0).astype(float)
 
 
 @reads_topics
 def information_gain(counts: Samples, Y: Any) -> Floats:
-    """The mutual information, in nats, of each term's presence with each topic: shape (terms, topics).
+    """The mutual information, in nats, of each term's presence with each topic.
 
-    One topic may be given as a vector, and the result is then a vector too.
+    Parameters
+    ----------
+    counts : sparse array of shape (stories, terms)
+    Y : yes-or-no array of shape (stories, topics), or (stories,) for one topic
+
+    Returns
+    -------
+    ndarray of shape (terms, topics), or (terms,) for one topic
+
+    Examples
+    --------
+    >>> information_gain(sparse.csr_array([[2, 1], [0, 1]]), [True, False]).round(3)
+    array([0.693, 0.   ])
     """
     n = len(Y)
     present = presence(counts)

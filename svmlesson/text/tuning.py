@@ -16,7 +16,22 @@ from svmlesson.text.thresholds import folds, held_out_scores, thresholds
 
 
 class Setting(NamedTuple):
-    """Whether tf is logarithmic, the SVM's C, and the least stories for a topic to get its own threshold."""
+    """The settings of the tuned linear SVM.
+
+    Parameters
+    ----------
+    log : bool
+        Put 1 + ln tf in place of tf.
+    C : float
+    least : float
+        The fewest training stories for which a topic gets its own threshold.
+
+    Examples
+    --------
+    >>> counts, Y = np.eye(2), np.array([[True], [False]])
+    >>> (Setting(log=True, C=4, least=1).classifier(counts, Y, counts) > 0).tolist()
+    [[True], [False]]
+    """
 
     log: bool
     C: float
@@ -33,6 +48,27 @@ def cross_validate(
     """Micro and macro F1, in per cent, of each `Setting` on held-out training stories; best mean first.
 
     A fold's thresholds come from the other folds' scores. `best_setting` takes the first row.
+
+    Parameters
+    ----------
+    X : sparse array of shape (stories, terms)
+        Term counts.
+    Y : Boolean array of shape (stories, topics)
+    logs, Cs, leasts : sequences
+        The values to try for each field of `Setting`.
+
+    Returns
+    -------
+    DataFrame
+        One row a setting.
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> wheat = load_reuters().with_topics("wheat")
+    >>> table = cross_validate(wheat.X_train[:600], wheat.Y_train[:600], logs=[True], Cs=[1], leasts=[1, 10])
+    >>> len(table), list(table.columns)
+    (2, ['log', 'C', 'least', 'micro F1', 'macro F1', 'mean'])
     """
     table, once = [], np.ones((len(Y), 1))
     for log, C in product(logs, Cs):
@@ -45,12 +81,41 @@ def cross_validate(
 
 
 def best_setting(table: pd.DataFrame) -> Setting:
-    """The winner of `cross_validate`."""
+    """The winner of `cross_validate`.
+
+    Parameters
+    ----------
+    table : DataFrame
+        With the columns log, C and least, and the best row first.
+
+    Examples
+    --------
+    >>> best_setting(pd.DataFrame({"log": [True, False], "C": [4, 1], "least": [1, 10]}))
+    Setting(log=True, C=4.0, least=1.0)
+    """
     return Setting(bool(table.at[0, "log"]), float(table.at[0, "C"]), float(table.at[0, "least"]))
 
 
 def tuned(corpus: Corpus, setting: Setting) -> Study:
-    """Test one setting on the 90 topics, beside the best figures published for that form of the corpus."""
+    """Test one setting on the 90 topics, beside the best figures published for that form of the corpus.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        Its topics that have both training and test stories are run.
+    setting : Setting
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> from svmlesson.datasets import load_reuters
+    >>> study = tuned(load_reuters().with_topics("wheat"), Setting(log=True, C=4, least=1))
+    >>> study.scores["tuned SVM"].shape
+    (3019, 1)
+    """
     part = corpus.with_topics(corpus.shared_topics)
     X, Y, classifier = part.X_train, part.Y_train, setting.classifier
     f = score(classifier, X, Y, part.X_test)

@@ -15,6 +15,13 @@ from svmlesson._internal.parameters import check_positive, check_whole
 def gaussian_risk(w: ArrayLike, b: float, mu: ArrayLike) -> float:
     """The risk of sign(wᵀx + b) on two equally likely classes N(±μ, I).
 
+    Parameters
+    ----------
+    w : array of shape (d,)
+    b : float
+    mu : array of shape (d,)
+        The mean of the positive class.
+
     Examples
     --------
     >>> round(gaussian_risk([3, 0], 0, [1, 0]), 4)
@@ -29,6 +36,13 @@ def vc_confidence(h: int, n: int, eta: float = 0.05) -> float:
 
     The theorem needs h < n. Otherwise there is no guarantee, and the result is infinite.
 
+    Parameters
+    ----------
+    h, n : int
+        The VC dimension, and the number of training points.
+    eta : float
+        The chance that the bound fails.
+
     Examples
     --------
     >>> round(vc_confidence(3, 100), 3)
@@ -41,7 +55,20 @@ def vc_confidence(h: int, n: int, eta: float = 0.05) -> float:
 
 
 def most_shattered(diameter: float, width: float, d: float = math.inf) -> int:
-    """A limit on the points, in a ball of this diameter in Rᵈ, that slabs of this full width shatter."""
+    """A limit on the points, in a ball of this diameter in Rᵈ, that slabs of this full width shatter.
+
+    Parameters
+    ----------
+    diameter, width : float
+        Of the ball, and of the slabs.
+    d : int or inf
+        The dimension.
+
+    Examples
+    --------
+    >>> most_shattered(4, 2), most_shattered(4, 2, d=2)
+    (5, 3)
+    """
     check_positive("diameter", diameter, zero=True)
     check_positive("width", width)
     check_positive("d", d, infinite=True)
@@ -61,6 +88,11 @@ def margin_bound(margins: ArrayLike, radius: float, gammas: ArrayLike, eta: floa
         The half widths γ_m to try, listed before seeing the data. They share η, and the best is used.
     eta : float
         The chance that the bound fails.
+
+    Examples
+    --------
+    >>> round(margin_bound(np.full(10_000, 0.5), radius=1, gammas=[0.25, 0.5]), 3)
+    0.054
     """
     margins, gammas = np.asarray(margins, dtype=float), np.ravel(gammas)
     check_positive("radius", radius)

@@ -17,6 +17,12 @@ HIGHEST_DEGREE = 200
 def polynomial_dimension(d: int, degree: int, *, homogeneous: bool = False) -> int:
     """How many monomials in d variables have at most this degree or, if `homogeneous`, exactly it.
 
+    Parameters
+    ----------
+    d, degree : int
+    homogeneous : bool
+        Count for the kernel (xᵀz)^degree, which has no offset.
+
     Examples
     --------
     >>> polynomial_dimension(900, 2), polynomial_dimension(900, 2, homogeneous=True)

@@ -16,6 +16,14 @@ ROUNDING = 1e-10
 def witness(K: ArrayLike) -> Floats | None:
     """The unit vector c that makes cᵀKc most negative, or None if K is PSD to within rounding.
 
+    Parameters
+    ----------
+    K : symmetric array of shape (n, n)
+
+    Returns
+    -------
+    ndarray of shape (n,), or None
+
     Examples
     --------
     >>> witness([[1, 2], [2, 1]]).round(3)
@@ -29,6 +37,12 @@ def witness(K: ArrayLike) -> Floats | None:
 
 def eigenfunctions(k: GramFunction, X: ArrayLike) -> tuple[Floats, Floats]:
     """Solve ∫ k(x, z) ψ(z) dμ(z) = λ ψ(x), where μ puts a weight of 1/n on each row of X.
+
+    Parameters
+    ----------
+    k : function
+        k(X, Z) is the matrix of kernel values between the rows of X and those of Z.
+    X : array of shape (n, d)
 
     Returns
     -------
@@ -48,22 +62,80 @@ def eigenfunctions(k: GramFunction, X: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def midpoints(n: int) -> Floats:
-    """The middles of n equal parts of [0, 1], as a column."""
+    """The middles of n equal parts of [0, 1], as a column.
+
+    Parameters
+    ----------
+    n : int
+
+    Returns
+    -------
+    ndarray of shape (n, 1)
+
+    Examples
+    --------
+    >>> midpoints(2).tolist()
+    [[0.25], [0.75]]
+    """
     return (np.arange(n)[:, None] + 0.5) / n
 
 
 def minimum(X: Floats, Z: Floats) -> Floats:
-    """k(x, z) = min(x, z), for columns of numbers. It is PSD where they are not negative."""
+    """k(x, z) = min(x, z), for columns of numbers. It is PSD where they are not negative.
+
+    Parameters
+    ----------
+    X, Z : arrays of shapes (n, 1) and (m, 1)
+
+    Returns
+    -------
+    ndarray of shape (n, m)
+
+    Examples
+    --------
+    >>> minimum([[1], [3]], [[2]]).tolist()
+    [[1], [2]]
+    """
     return np.minimum(*column_and_row(X, Z))
 
 
 def box(X: Floats, Z: Floats, width: float = 1.0) -> Floats:
-    """1 if |x − z| ≤ width and otherwise 0, for columns of numbers. It is not PSD."""
+    """1 if |x − z| ≤ width and otherwise 0, for columns of numbers. It is not PSD.
+
+    Parameters
+    ----------
+    X, Z : arrays of shapes (n, 1) and (m, 1)
+    width : float
+
+    Returns
+    -------
+    ndarray of shape (n, m)
+
+    Examples
+    --------
+    >>> box([[0]], [[1], [2]])
+    array([[1., 0.]])
+    """
     return (abs(np.subtract(*column_and_row(X, Z))) <= width).astype(float)
 
 
 def tent(X: Floats, Z: Floats, width: float = 1.0) -> Floats:
-    """k(x, z) = (1 − |x − z|/width)₊, for columns of numbers. It is PSD."""
+    """k(x, z) = (1 − |x − z|/width)₊, for columns of numbers. It is PSD.
+
+    Parameters
+    ----------
+    X, Z : arrays of shapes (n, 1) and (m, 1)
+    width : float
+
+    Returns
+    -------
+    ndarray of shape (n, m)
+
+    Examples
+    --------
+    >>> tent([[0]], [[1], [2]], width=2)
+    array([[0.5, 0. ]])
+    """
     return np.maximum(1 - abs(np.subtract(*column_and_row(X, Z))) / width, 0)
 
 

@@ -13,7 +13,23 @@ from svmlesson.theory.mercer import GramFunction
 
 
 class Fit(NamedTuple):
-    """A fitted function f, the coefficients c of its kernel terms, and its penalty cᵀKc."""
+    """The result of `kernel_ridge` or `smoothing_spline`.
+
+    Attributes
+    ----------
+    f : function
+        From points of shape (m, d) to fitted values of shape (m,).
+    c : ndarray of shape (n,)
+        The coefficients of its kernel terms.
+    penalty : float
+        cᵀKc.
+
+    Examples
+    --------
+    >>> fit = kernel_ridge(np.inner, [[1.0]], [4.0], lam=1)
+    >>> fit.f([[3.0]]), fit.penalty
+    (array([6.]), 4.0)
+    """
 
     f: Callable[[Floats], Floats]
     c: Floats
@@ -22,6 +38,19 @@ class Fit(NamedTuple):
 
 def kernel_ridge(k: GramFunction, X: ArrayLike, y: ArrayLike, lam: float) -> Fit:
     """Minimise Σ (y_i − f(x_i))² + λ‖f‖² over the RKHS of k.
+
+    Parameters
+    ----------
+    k : function
+        k(X, Z) is the matrix of kernel values between the rows of X and those of Z.
+    X : array of shape (n, d)
+    y : array of shape (n,)
+    lam : float
+        The penalty's weight λ, above 0.
+
+    Returns
+    -------
+    Fit
 
     Examples
     --------
@@ -34,7 +63,25 @@ def kernel_ridge(k: GramFunction, X: ArrayLike, y: ArrayLike, lam: float) -> Fit
 
 
 def smoothing_spline(X: ArrayLike, y: ArrayLike, lam: float) -> Fit:
-    """Minimise Σ (y_i − f(x_i))² + λ ∫ f″². X is one column, in any order and with any repeats."""
+    """Minimise Σ (y_i − f(x_i))² + λ ∫ f″².
+
+    Parameters
+    ----------
+    X : array of shape (n, 1)
+        In any order and with any repeats.
+    y : array of shape (n,)
+    lam : float
+        The penalty's weight λ, above 0.
+
+    Returns
+    -------
+    Fit
+
+    Examples
+    --------
+    >>> smoothing_spline([[0], [1], [2]], [1, 3, 5], lam=1).f([[3]]).round(6)  # a line has no penalty
+    array([7.])
+    """
     X, y = _checked(X, y, lam)
     if X.shape[1] != 1 or np.ptp(X) == 0:
         raise ValueError("A spline needs X to be one column that holds at least two different values.")
@@ -48,7 +95,21 @@ def smoothing_spline(X: ArrayLike, y: ArrayLike, lam: float) -> Fit:
 
 
 def spline_kernel(X: Floats, Z: Floats) -> Floats:
-    """k(x, z) = ∫ (x − u)₊ (z − u)₊ du over u ≥ 0, for columns of numbers that are not negative."""
+    """k(x, z) = ∫ (x − u)₊ (z − u)₊ du over u ≥ 0, for columns of numbers that are not negative.
+
+    Parameters
+    ----------
+    X, Z : arrays of shapes (n, 1) and (m, 1)
+
+    Returns
+    -------
+    ndarray of shape (n, m)
+
+    Examples
+    --------
+    >>> spline_kernel([[3]], [[3], [4]])
+    array([[ 9. , 13.5]])
+    """
     pairs = column_and_row(X, Z)
     m, M = np.minimum(*pairs), np.maximum(*pairs)
     return m**2 * (3 * M - m) / 6

@@ -17,7 +17,22 @@ MOST_POINTS = 14
 
 
 def labellings(n: int) -> Ints:
-    """All 2ⁿ ways to label n points ±1, one in each row, counting in binary from all −1 to all +1."""
+    """All 2ⁿ ways to label n points ±1, one in each row, counting in binary from all −1 to all +1.
+
+    Parameters
+    ----------
+    n : int
+        From 1 to 14.
+
+    Returns
+    -------
+    ndarray of shape (2ⁿ, n)
+
+    Examples
+    --------
+    >>> labellings(2).tolist()
+    [[-1, -1], [-1, 1], [1, -1], [1, 1]]
+    """
     check_whole("n", n)
     if n > MOST_POINTS:
         raise ValueError(
@@ -30,7 +45,16 @@ def labellings(n: int) -> Ints:
 def separable_labellings(X: ArrayLike, *, intercept: bool = True) -> NDArray[np.bool_]:
     """For each row y of ``labellings(len(X))``, whether some hyperplane has every y_i f(x_i) ≥ 1.
 
-    With ``intercept=False`` the hyperplane must pass through the origin.
+    Parameters
+    ----------
+    X : array of shape (n, d)
+        At most 14 points.
+    intercept : bool
+        If False, the hyperplane must pass through the origin.
+
+    Returns
+    -------
+    Boolean ndarray of shape (2ⁿ,)
 
     Examples
     --------
@@ -44,13 +68,30 @@ def separable_labellings(X: ArrayLike, *, intercept: bool = True) -> NDArray[np.
 
 
 def shatters(X: ArrayLike, *, intercept: bool = True) -> bool:
-    """Whether hyperplanes produce every labelling: whether [X 1] has rank n. Any number of points will do."""
+    """Whether hyperplanes produce every labelling: whether [X 1] has rank n. Any number of points will do.
+
+    Parameters
+    ----------
+    X : array of shape (n, d)
+    intercept : bool
+        If False, the hyperplane must pass through the origin.
+
+    Examples
+    --------
+    >>> shatters([[0, 0], [1, 0], [0, 1]]), shatters([[0, 0], [1, 1], [2, 2]])
+    (True, False)
+    """
     basis = _possible_scores(check_array(X, dtype=float), intercept)
     return basis.shape[0] == basis.shape[1]
 
 
 def cover_count(n: int, d: int) -> int:
     """How many labellings of n points in general position in Rᵈ are separable (Cover, 1965).
+
+    Parameters
+    ----------
+    n, d : int
+        The number of points, and their dimension.
 
     Examples
     --------
