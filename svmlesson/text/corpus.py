@@ -1,4 +1,4 @@
-"""The path by which pickles from versions up to 0.2.0 name a corpus and its stories."""
+"""The path by which pickles from version 0.1.0 name a corpus and its stories."""
 
 from svmlesson.datasets.corpus import Corpus, Story, select
 
