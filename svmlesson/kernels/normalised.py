@@ -15,6 +15,11 @@ class Normalised(Derived):
 
     A sample whose feature vector is zero has cosine 0 with every sample.
 
+    Parameters
+    ----------
+    kernel : Kernel
+        k, which must have k(x, x) ≥ 0.
+
     Examples
     --------
     >>> from svmlesson.kernels import Spectrum

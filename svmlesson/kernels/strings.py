@@ -31,6 +31,11 @@ class Spectrum(_OnStrings):
 
     A sample is a string, or a list of words that then play the part of letters.
 
+    Parameters
+    ----------
+    length : int
+        The letters in each substring.
+
     Examples
     --------
     >>> Spectrum(length=2)(["banana"], ["ananas", "cab"])
@@ -61,7 +66,14 @@ class Subsequence(_OnStrings):
     """The gapped subsequence kernel (Lodhi et al. 2002).
 
     For each word u of p = `length` letters, φ_u(x) sums λ^span over the ways in which u occurs in x,
-    with or without gaps. λ is `decay`. A sample is a string, or a list of words.
+    with or without gaps. A sample is a string, or a list of words.
+
+    Parameters
+    ----------
+    length : int
+        p.
+    decay : float
+        λ, above 0 and at most 1. A smaller one makes gaps cost more.
 
     Examples
     --------

@@ -19,7 +19,12 @@ class SubsetTree(ObjectKernel):
     """k(x, z) counts the pairs of equal fragments, each weighted by λ^(its number of productions).
 
     A production is a node's label with those of all its children, and a fragment is a connected set of
-    productions. λ is `decay`. A sample is a nested tuple or list, or the same in brackets.
+    productions. A sample is a nested tuple or list, or the same in brackets.
+
+    Parameters
+    ----------
+    decay : float
+        λ, above 0 and at most 1. A smaller one makes large fragments count for less.
 
     Examples
     --------
@@ -87,7 +92,12 @@ def _is_inner(node: Any) -> bool:
 
 
 def parse_tree(text: str) -> tuple[Any, ...]:
-    """Read a tree in brackets.
+    """Read a tree in brackets, as nested tuples.
+
+    Parameters
+    ----------
+    text : str
+        One tree. Each bracket holds a label and then its children.
 
     Examples
     --------
@@ -113,6 +123,11 @@ def parse_tree(text: str) -> tuple[Any, ...]:
 
 def python_tree(source: str) -> tuple[Any, ...]:
     """The syntax tree of Python code, without its names and values.
+
+    Parameters
+    ----------
+    source : str
+        Any number of statements.
 
     Examples
     --------

@@ -107,6 +107,11 @@ class GreedyBasisClassifier(_GreedyBasis, KernelClassifier):
 
     With two classes, `decision_function` is the least-squares fit to y = ±1.
 
+    Parameters
+    ----------
+    n_basis, kernel, rule
+        As in `GreedyBasisRegressor`.
+
     Examples
     --------
     >>> GreedyBasisClassifier(1).fit([[0], [1], [2], [3], [4]], list("aabaa")).predict([[2.1]]).tolist()

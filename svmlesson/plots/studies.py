@@ -4,8 +4,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
+from svmlesson.datasets.corpus import select
 from svmlesson.plots import style
-from svmlesson.text.corpus import select
 from svmlesson.text.results import Study
 
 

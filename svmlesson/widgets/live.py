@@ -9,8 +9,9 @@ from typing import Any, TypeAlias, cast
 import ipywidgets
 from PIL import Image
 
+from svmlesson._internal.mime import WIDGET_VIEW
 from svmlesson.widgets.controls import Player
-from svmlesson.widgets.view import WIDGET_VIEW, Mount, View, as_text
+from svmlesson.widgets.view import Mount, View, as_text
 
 State: TypeAlias = dict[str, Any]
 WIDTH = 900

@@ -8,8 +8,6 @@ import anywidget
 import ipywidgets
 import traitlets
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
 
 class View(ipywidgets.Widget):
     """The state that a figure's script shows. A whole frame travels as one message.

@@ -12,10 +12,20 @@ from sklearn.exceptions import ConvergenceWarning
 
 from svmlesson import SVC, IndefiniteKernelWarning, solve_dual
 from svmlesson.kernels import RBF, Linear, Polynomial, Sigmoid
+from svmlesson.solver.engineering import schedule
 from tests.oracle import column, relative_gap, two_clouds
 
 pytestmark = pytest.mark.filterwarnings("error")
 Y = [-1, -1, 1, 1]
+
+
+@pytest.fixture(autouse=True, params=["extra digits", "normal stopping"])
+def precision(request, monkeypatch):
+    """Every case runs twice, since a small problem is otherwise solved far beyond `tol`."""
+    if request.param == "extra digits":
+        return 1e-9
+    monkeypatch.setattr(schedule, "HAND_SIZED", 0)
+    return 2e-3
 
 
 def linear(X, y, C=1.0):
@@ -31,13 +41,13 @@ def linear(X, y, C=1.0):
         ([[0, 0], [0, 1], [2, 0], [2, 1]], Y, [1, 0], -1, None),
     ],
 )
-def test_hand_solutions(X, y, w, b, alpha, C):
+def test_hand_solutions(X, y, w, b, alpha, C, precision):
     svm = linear(X, y, C)
-    assert_allclose([*svm.coef_[0], *svm.intercept_], [*w, b], atol=1e-9)
-    assert svm.margin_ == pytest.approx(2 / np.linalg.norm(w))
-    assert svm.alpha_.sum() == pytest.approx(np.dot(w, w))
+    assert_allclose([*svm.coef_[0], *svm.intercept_], [*w, b], atol=precision)
+    assert svm.margin_ == pytest.approx(2 / np.linalg.norm(w), abs=precision)
+    assert svm.alpha_.sum() == pytest.approx(np.dot(w, w), abs=precision)
     if alpha:
-        assert_allclose(svm.alpha_, alpha, atol=1e-9)
+        assert_allclose(svm.alpha_, alpha, atol=precision)
 
 
 def test_every_vector_at_its_bound():
@@ -46,26 +56,26 @@ def test_every_vector_at_its_bound():
     assert -0.8 <= solution.b <= 0.8
 
 
-def test_xor():
+def test_xor(precision):
     X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     svm = SVC(C=math.inf, kernel=Polynomial(2)).fit(X, -X[:, 0] * X[:, 1])
-    assert_allclose(svm.alpha_, 1 / 8)
-    assert_allclose(svm.decision_function([[2, 3], [0, 0]]), [-6, 0], atol=1e-8)
+    assert_allclose(svm.alpha_, 1 / 8, atol=precision)
+    assert_allclose(svm.decision_function([[2, 3], [0, 0]]), [-6, 0], atol=10 * precision)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("offset", [1e4, 1e5, 1.7e9])
-def test_large_offset(offset, form):
+def test_large_offset(offset, form, precision):
     X = form(np.c_[offset + column([0, 1, 3, 4]), np.zeros((4, 30))])
     svm = linear(X, Y)
-    assert_allclose(svm.decision_function(X), [-2, -1, 1, 2], atol=1e-9)
+    assert_allclose(svm.decision_function(X), [-2, -1, 1, 2], atol=precision)
     assert_allclose(X @ svm.coef_[0] + svm.intercept_, [-2, -1, 1, 2], atol=1e-5)
     assert_allclose(RBF(1.0)(X)[0], [1, 0.606531, 0.011109, 0.000335], atol=1e-6)
-    assert_allclose(SVC(C=10, gamma=0.5).fit(X, Y).decision_function(X), Y, atol=1e-6)
+    assert_allclose(SVC(C=10, gamma=0.5).fit(X, Y).decision_function(X), Y, atol=precision)
     for kernel in (Polynomial(1), 2 * Linear() + RBF(1.0)):
         near = column([0, 1, 3, 4])
         expected = SVC(kernel=kernel).fit(near, Y).decision_function(near)
-        assert_allclose(SVC(kernel=kernel).fit(X, Y).decision_function(X), expected, atol=1e-6)
+        assert_allclose(SVC(kernel=kernel).fit(X, Y).decision_function(X), expected, atol=precision)
 
 
 @pytest.mark.parametrize(("x", "C"), [([0, 1e5, 2e5], 1.0), ([0, 1, 2], 1e10)])
@@ -128,9 +138,9 @@ def test_a_thin_hard_margin_is_found():
     ],
     ids=["no free vector", "bounded vectors", "zero curvature"],
 )
-def test_intercept(x, y, C, w, b):
+def test_intercept(x, y, C, w, b, precision):
     svm = linear(column(x), y, C)
-    assert_allclose([svm.coef_[0, 0], svm.intercept_[0]], [w, b], atol=1e-8)
+    assert_allclose([svm.coef_[0, 0], svm.intercept_[0]], [w, b], atol=precision)
 
 
 def test_indefinite_kernel_warns():

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from benchmarks.figure_catalogue import positions
+from svmlesson._internal.mime import WIDGET_VIEW
 from svmlesson.plots import style
 from svmlesson.widgets import Frame, LiveFigure, NoSolution, controls
 from svmlesson.widgets.strings import shared_subsequences
-from svmlesson.widgets.view import WIDGET_VIEW
 
 
 def wave(**options):
