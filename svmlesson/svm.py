@@ -96,7 +96,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         self.cache_size = cache_size
         self.class_weight = class_weight
 
-    @all_or_nothing
+    @all_or_nothing  # an error or Ctrl-C leaves the model as it was
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the model.
 
@@ -109,16 +109,17 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         sample_weight : array of shape (n,), optional
             A factor on C for each sample. A weight of 0 leaves the sample out.
         """
-        # 1. Check the input.
+        # Steps 1, 3 and 5 are shared with SVR, in estimators/support_vectors.py.
+        # 1. Check the input, and number the classes from 0.
         training = self._check_input(X, y, sample_weight)
 
-        # 2. Pose the dual. Two classes give one problem, and more give several.
+        # 2. Pose the dual. Two classes give one problem. More give several, as lesson 09 explains.
         problems = self._pose(training, self.C)
 
         # 3. Make the rows of the Gram matrix K. Those of a large one are computed only when needed.
         rows = self._make_rows(training)
 
-        # 4. Solve.
+        # 4. Solve. Inside the `with`, a long fit shows its progress.
         with StoppingRule(self.tol, self.max_iter, len(problems)) as stop:
             if len(problems) == 1:
                 solutions = [solve(rows, problems[0], stop)]
@@ -131,16 +132,19 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         return self
 
     def _pose(self, training: TrainingSet, C: float) -> Problems:
+        """The duals at this C. With two classes, only the last three lines run."""
         if self._multilabel:
             return multiclass.one_versus_rest(training.y, C, training.weights, self.class_weight)
         if self._is_one_versus_one:
             return multiclass.one_versus_one(training.y, C * training.weights)
         y = 2.0 * training.y - 1  # the classes 0 and 1 become the labels −1 and +1
-        return Problems.of_one(Problem.classification(y, C * training.weights))
+        problem = Problem.classification(y, C * training.weights)
+        return Problems.of_one(problem)
 
     def _keep_support_vectors(
         self, training: TrainingSet, problems: Problems, solutions: list[Solution]
     ) -> None:
+        """Add what only a classifier has to `support_`, `dual_coef_` and the other shared attributes."""
         super()._keep_support_vectors(training, problems, solutions)
         if not self._multilabel:
             self._support_classes = training.spread(training.y)[self.support_].astype(np.intp)
@@ -163,7 +167,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         return self._f(X)[:, 0]
 
     def predict(self, X: Any) -> np.ndarray:
-        """The class of each sample, or its row of 0/1 labels. A score of exactly 0 counts as positive."""
+        """The class of each sample, or its row of 0/1 labels. With two classes, f(x) = 0 is positive."""
         scores = self.decision_function(X)
         if self._multilabel:
             return (scores >= 0).astype(self._label_type)

@@ -42,19 +42,19 @@ class SharedRows:
         self.n = len(rows.lengths)
         self.largest = np.diff(problems.starts).max()
         self.is_split = self.largest < self.n  # each problem has only some of the samples
+        self.threads = min(users, os.cpu_count() or 1)
         if len(problems) * RECHECK_COST > self.n**2:
             rows = rows.in_float64()
         copies = 2 if self.is_split else 1  # the problems' own parts need room too
         if isinstance(rows, KernelRows) and users > 1 and copies * rows.matrix_bytes <= rows.cache_bytes:
-            rows = rows.stored()
+            rows = rows.stored(1 if self.is_split else self.threads)
         self.rows = rows
 
     def rows_of(self, k: int) -> Rows:
         """The Gram matrix of the variables of problem k."""
         samples = self.problems.samples_of(k)
         if self.is_split:
-            running = min(len(self.problems), os.cpu_count() or 1)
-            return self.rows.part(samples, cache_share=1 / running)
+            return self.rows.part(samples, cache_share=1 / self.threads)
         return self.rows if len(samples) == self.n else RepeatedRows(self.rows, samples)
 
     def run(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:

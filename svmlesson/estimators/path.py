@@ -14,6 +14,7 @@ from svmlesson.estimators.batch import SharedRows
 from svmlesson.estimators.problems import Problems
 from svmlesson.estimators.rollback import unfitted_copy
 from svmlesson.estimators.support_vectors import SupportVectorMachine
+from svmlesson.solver.engineering.rounding import allow_for_rounding
 from svmlesson.solver.engineering.working_set import NEWCOMERS
 from svmlesson.solver.problem import Problem, Solution
 from svmlesson.solver.rows import Rows
@@ -24,7 +25,7 @@ from svmlesson.solver.stopping import StoppingRule
 Model = TypeVar("Model", bound=SupportVectorMachine)
 
 LONG_PATH = 4  # values of C; a shorter path gains less from a second thread than it loses in warm starts
-AT_THE_WALL = 0.999  # of C
+AT_THE_WALL = 0.999  # of C; it is below 1 because the canonical scaling may have moved c a little
 
 
 def c_path(svm: Model, X: Any, y: Any, Cs: Iterable[float], sample_weight: Any = None) -> list[Model]:
@@ -108,10 +109,14 @@ def _follow_path(
         problem = unit.scaled(C)
         if last is None or not last.converged:
             last = solve(rows, problem, stop)
-        elif problem.is_classification and (problem.p * (last.g - last.b) < 0).all():
-            last = replace(last, n_iter=0)  # it has no slack, so a larger C changes nothing
         else:
-            last = solve(rows, problem, stop, _warm_start(last, C / last_C, problem))
+            # With no slack, a larger C changes nothing but the price of rounding errors.
+            has_slack = not problem.is_classification or (problem.p * (last.g - last.b) >= 0).any()
+            same = None if has_slack else allow_for_rounding(problem, last, rows.lengths, stop.tol)
+            if same and same.converged:
+                last = replace(same, n_iter=0)
+            else:
+                last = solve(rows, problem, stop, _warm_start(last, C / last_C, problem))
         stop.progress.solved += 1
         yield C, last
 

@@ -39,8 +39,8 @@ class Kernel(BaseEstimator):
 
     @property
     def always_psd(self) -> bool:
-        """Every Gram matrix is positive semi-definite, so a solver need not check."""
-        return True
+        """Every Gram matrix is positive semi-definite, so an estimator need not check."""
+        return False
 
     @property
     def shift_invariant(self) -> bool:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from svmlesson._internal.arrays import Blocks, Floats, Index, Ints, Samples, spans
 from svmlesson.kernels.geometry import middle, shifted, squared_norms
-from svmlesson.kernels.products import inner_products
+from svmlesson.kernels.products import shifted_products
 
 FAR = 1e3  # γ‖x‖² at which the cancellation costs three digits
 MOSTLY_FAR = 0.25  # with this share of far pairs, treating all alike is quicker than picking them out
@@ -19,7 +19,7 @@ RELATIVE_ERROR = 1e-12  # a generous bound on an exponent's error, as a share of
 PAIRS_AT_ONCE = 4096  # bounds the memory for the differences
 
 
-def squared_distances(X: Samples, Z: Samples, dtype: DTypeLike, scale: float) -> Blocks:
+def scaled_squared_distances(X: Samples, Z: Samples, dtype: DTypeLike, scale: float) -> Blocks:
     """Blocks of scale · ‖x − z‖², for a negative scale. They are precise unless their exp is negligible."""
     origin = middle(Z)
     B = shifted(Z, origin)
@@ -27,18 +27,18 @@ def squared_distances(X: Samples, Z: Samples, dtype: DTypeLike, scale: float) ->
     v = scale * squared_norms(B)
     u = v if X is Z else scale * squared_norms(A)
     if max(u.min(), v.min()) > -FAR:
-        return inner_products(A, B, dtype, -2 * scale, u, v)
+        return shifted_products(A, B, dtype, -2 * scale, u, v)
 
     far_x = u <= -FAR
     far_z = v <= -FAR
     error = -RELATIVE_ERROR * min(u.min(), v.min())
     if far_x.mean() * far_z.mean() > MOSTLY_FAR:
-        rough = inner_products(A, B, np.float64, -2 * scale, u, v)
+        rough = shifted_products(A, B, np.float64, -2 * scale, u, v)
         precise = _near_pairs_subtracted(rough, error, X, Z, scale)
         return lambda rows, columns: precise(rows, columns).astype(dtype, copy=False)
-    rough = inner_products(A[far_x], B[far_z], np.float64, -2 * scale, u[far_x], v[far_z])
+    rough = shifted_products(A[far_x], B[far_z], np.float64, -2 * scale, u[far_x], v[far_z])
     precise = _near_pairs_subtracted(rough, error, X[far_x], Z[far_z], scale)
-    return _patched(inner_products(A, B, dtype, -2 * scale, u, v), far_x, far_z, precise)
+    return _patched(shifted_products(A, B, dtype, -2 * scale, u, v), far_x, far_z, precise)
 
 
 def _patched(blocks: Blocks, far_x: np.ndarray, far_z: np.ndarray, patch: Blocks) -> Blocks:

@@ -15,8 +15,6 @@ from svmlesson.kernels.samples import check_vectors
 class Function(Kernel):
     """A user's function (X, Z) → Gram matrix, on rows of numbers or on a list of other objects."""
 
-    always_psd = False
-
     def __init__(self, function: Callable[[Any, Any], Any], vectors: bool = True) -> None:
         self.function = function
         self.vectors = vectors
@@ -42,8 +40,6 @@ class Function(Kernel):
 
 class Precomputed(Kernel):
     """In k(X, Z), a sample in X is its row of kernel values, and one in Z is the number of its column."""
-
-    always_psd = False
 
     def check(self, X: Any) -> Samples:
         K = check_vectors(X)

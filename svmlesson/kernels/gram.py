@@ -16,10 +16,10 @@ class IndefiniteKernelWarning(UserWarning):
 
     Examples
     --------
-    To turn it into an error:
-
     >>> import warnings
-    >>> warnings.simplefilter("error", IndefiniteKernelWarning)  # doctest: +SKIP
+    >>> from svmlesson import SVC
+    >>> with warnings.catch_warnings(action="ignore", category=IndefiniteKernelWarning):
+    ...     svm = SVC(kernel="sigmoid", gamma=0.8).fit([[1], [2], [3], [4]], [0, 0, 1, 1])
     """
 
 

@@ -89,6 +89,8 @@ class RandomWalk(ObjectKernel):
     array([[0.164875]])
     """
 
+    always_psd = True
+
     def __init__(self, stop: float = 0.5, morgan: int = 0, backtrack: bool = True) -> None:
         self.stop, self.morgan, self.backtrack = stop, morgan, backtrack
         if not isinstance(stop, Real) or not 0.001 <= stop <= 1:

@@ -16,9 +16,8 @@ from svmlesson.kernels.samples import check_objects
 class _FromModel(Kernel):
     """φ(x)ᵀφ(z), for an explicit φ. Samples are whatever the model reads: numbers, rows or objects."""
 
-    @property
-    def on_vectors(self) -> bool:
-        return False
+    always_psd = True
+    on_vectors = False
 
     def check(self, X: Any) -> Samples:
         if sparse.issparse(X):

@@ -10,8 +10,13 @@ from svmlesson._internal.compiling import compiled
 DENSE_ENOUGH = 0.1  # with this share of non-zeros, a dense matrix product beats a sparse one
 
 
-def inner_products(
-    X: Samples, Z: Samples, dtype: DTypeLike, scale: float = 1.0, u: Floats | float = 0, v: Floats | float = 0
+def inner_products(X: Samples, Z: Samples, dtype: DTypeLike, scale: float = 1.0, offset: float = 0) -> Blocks:
+    """Blocks of the matrix scale · x_iᵀz_j + offset."""
+    return shifted_products(X, Z, dtype, scale, offset, 0)
+
+
+def shifted_products(
+    X: Samples, Z: Samples, dtype: DTypeLike, scale: float, u: Floats | float, v: Floats | float
 ) -> Blocks:
     """Blocks of the matrix scale · x_iᵀz_j + u_i + v_j."""
     if sparse.issparse(X) or sparse.issparse(Z):
@@ -42,7 +47,7 @@ def _sparse_inner_products(
     is_common = counts > DENSE_ENOUGH * (X.shape[0] + Z.shape[0])
     common = np.flatnonzero(is_common)
     rare = np.flatnonzero(~is_common)
-    dense_part = inner_products(X[:, common].toarray(), Z[:, common].toarray(), dtype, scale, u, v)
+    dense_part = shifted_products(X[:, common].toarray(), Z[:, common].toarray(), dtype, scale, u, v)
     A = csr_parts(X[:, rare])
     B = csr_parts(Z[:, rare])
     all_rows = np.arange(X.shape[0])

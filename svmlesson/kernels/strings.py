@@ -18,6 +18,8 @@ BATCH = 64  # strings that are compared with one string side by side
 
 
 class _OnStrings(ObjectKernel):
+    always_psd = True
+
     def read(self, sample: Any) -> Any:
         if isinstance(sample, str):
             return sample

@@ -32,6 +32,8 @@ class SubsetTree(ObjectKernel):
     array([[3.]])
     """
 
+    always_psd = True
+
     def __init__(self, decay: float = 0.5) -> None:
         self.decay = decay
         check_decay(decay)

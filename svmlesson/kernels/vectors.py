@@ -1,4 +1,9 @@
-"""The four classic kernels on vectors. Each one's formula is in its `blocks`."""
+"""Lesson 05's three kernels, and lesson 06's sigmoid.
+
+Each formula is in the method `blocks`. A solver needs only parts of the matrix k(X, Z), so that returns a
+function, which computes the part with the rows and columns asked for. `dtype` is its precision.
+PSD, positive semi-definite, is lesson 06's test of whether a formula is a true kernel.
+"""
 
 import math
 from numbers import Real
@@ -10,7 +15,7 @@ from numpy.typing import DTypeLike
 from svmlesson._internal.arrays import Blocks, Floats, Samples
 from svmlesson._internal.parameters import check_finite_number, check_positive
 from svmlesson.kernels.base import Kernel
-from svmlesson.kernels.distances import squared_distances
+from svmlesson.kernels.distances import scaled_squared_distances
 from svmlesson.kernels.geometry import total_variance
 from svmlesson.kernels.gram import check_finite
 from svmlesson.kernels.products import inner_products
@@ -26,7 +31,8 @@ class Linear(Kernel):
     array([[11.]])
     """
 
-    origin_free = True
+    always_psd = True
+    origin_free = True  # moving the origin changes only b
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
         # xᵀz
@@ -59,7 +65,8 @@ class Polynomial(Kernel):
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
         # (scale · xᵀz + offset)^degree
-        return power(inner_products(X, Z, dtype, self.scale, self.offset), self.degree)
+        base = inner_products(X, Z, dtype, scale=self.scale, offset=self.offset)
+        return power(base, self.degree)
 
     @property
     def always_psd(self) -> bool:
@@ -89,7 +96,8 @@ class RBF(Kernel):
     array([[1.    , 0.6065]])
     """
 
-    shift_invariant = True
+    always_psd = True
+    shift_invariant = True  # it depends only on x − z
 
     def __init__(self, sigma: float | None = None) -> None:
         self.sigma = sigma
@@ -97,7 +105,8 @@ class RBF(Kernel):
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
         # exp(−γ‖x − z‖²)
-        return entrywise(np.exp, squared_distances(X, Z, dtype, scale=-self.gamma))
+        exponent = scaled_squared_distances(X, Z, dtype, scale=-self.gamma)
+        return entrywise(np.exp, exponent)
 
     def diagonal(self, X: Any) -> Floats:
         # k(x, x) = exp(0)
@@ -119,6 +128,7 @@ class RBF(Kernel):
         return cls(math.sqrt(0.5 / gamma))
 
     def fitted_to(self, X: Samples, weights: Floats | None = None) -> Kernel:
+        """The kernel with its width settled: the given one, or else one that suits these samples."""
         if self.sigma is not None:
             return RBF(self.sigma)
         # 2σ² = Σ_j Var(x_j)
@@ -146,8 +156,6 @@ class Sigmoid(Kernel):
     array([[0.8005]])
     """
 
-    always_psd = False
-
     def __init__(self, scale: float = 1.0, offset: float = 0.0) -> None:
         self.scale = scale
         self.offset = offset
@@ -155,7 +163,8 @@ class Sigmoid(Kernel):
 
     def blocks(self, X: Samples, Z: Samples, dtype: DTypeLike = np.float64) -> Blocks:
         # tanh(scale · xᵀz + offset)
-        return entrywise(np.tanh, inner_products(X, Z, dtype, self.scale, self.offset))
+        argument = inner_products(X, Z, dtype, scale=self.scale, offset=self.offset)
+        return entrywise(np.tanh, argument)
 
     def _check_parameters(self) -> None:
         _check_scale_and_offset(self.scale, self.offset)

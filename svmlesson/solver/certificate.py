@@ -8,18 +8,19 @@ from svmlesson._internal.arrays import EPSILON, Floats
 from svmlesson._internal.compiling import compiled
 from svmlesson.solver.problem import Problem, Solution
 
-CUSHION = 1e-12  # how far beyond its edge the canonical form puts the nearest point, to allow for rounding
+CUSHION = 1e-12  # how far beyond its edge the canonical scaling puts the nearest point, to allow for rounding
 
 
 def certify(problem: Problem, c: Floats, g: Floats, tol: float, cushion: float = CUSHION) -> Solution:
-    """The best model that c gives. It has converged if its gap and its violation are within `tol`."""
-    p = problem.p
+    """The model that c gives, with its gap and its violation. It has converged if both are within `tol`."""
     if problem.is_classification:
-        # If w separates the classes, rescale it to lesson 01's canonical form, in which every y_i f(x_i) ≥ 1.
+        # If w separates the classes, give it lesson 01's canonical scaling, in which every y_i f(x_i) ≥ 1.
         # There is then no slack for a large C to magnify, and with C = ∞ the primal objective is finite.
-        scale, b = canonical_form(p, problem.lower, problem.upper, c, g, cushion)
+        y = problem.p
+        scale, b = canonical_scaling(y, problem.lower, problem.upper, c, g, cushion)
         if scale > 0:
-            return solution_at(problem, scale * c, p - scale * (p - g), tol, b)
+            Kc = y - g
+            return solution_at(problem, scale * c, y - scale * Kc, tol, b)
     return solution_at(problem, c, g, tol)
 
 
@@ -28,19 +29,19 @@ def solution_at(problem: Problem, c: Floats, g: Floats, tol: float, b: float | N
     violation, intercept = violation_and_intercept(problem.lower, problem.upper, c, g)
     if b is None:
         b = intercept
-    D, gap, w_squared = objectives(problem.p, problem.lower, problem.upper, c, g, b)
-    duality_gap = relative_gap(D, gap)
+    D, absolute_gap, w_squared = objectives(problem.p, problem.lower, problem.upper, c, g, b)
+    duality_gap = relative_gap(D, absolute_gap)
     converged = duality_gap <= tol and violation <= tol
     return Solution(c, g, b, D, duality_gap, violation, w_squared, converged=converged)
 
 
-def relative_gap(D: float, gap: float) -> float:
+def relative_gap(D: float, absolute_gap: float) -> float:
     """(P − D)/P, from D and P − D."""
-    if gap == 0:
+    if absolute_gap == 0:
         return 0.0
-    P = D + gap
+    P = D + absolute_gap
     if D >= 0 and math.isfinite(P):
-        return gap / P
+        return absolute_gap / P
     return 1.0  # all that is known is that the optimum lies between 0 and P
 
 
@@ -90,14 +91,14 @@ def objectives(
         # D = pᵀc − ½‖w‖², and ‖w‖² = Σ c_i f(x_i) because Σ c_i = 0
         linear += c[i] * p[i]
         w_squared += c[i] * (p[i] - residual)
-        # Point i's share: (C − α_i) ξ_i if it is short of its edge, and α_i (y_i f(x_i) − 1) otherwise
         room = upper[i] - c[i] if residual > 0 else lower[i] - c[i]
+        # Point i's share: (C − α_i) ξ_i if it is short of its edge, and α_i (y_i f(x_i) − 1) otherwise
         gap += room * residual if residual != 0 else 0.0  # with C = ∞, that avoids ∞ · 0
     return linear - w_squared / 2, gap, w_squared
 
 
 @compiled
-def canonical_form(
+def canonical_scaling(
     y: Floats, lower: Floats, upper: Floats, c: Floats, g: Floats, cushion: float
 ) -> tuple[float, float]:
     """The factor on c, and the b, that put each class's nearest point at y_i f(x_i) = 1 + cushion.
@@ -117,7 +118,7 @@ def canonical_form(
 
     half_width = (lowest_positive - highest_negative) / 2
     centre = (lowest_positive + highest_negative) / 2
-    rounding_error = 4 * EPSILON * abs(centre)
+    rounding_error = 4 * EPSILON * abs(centre)  # a score is rounded up to four times on its way to a residual
     if not rounding_error < half_width < np.inf:
         return 0.0, 0.0
     scale = (1 + cushion) / (half_width - rounding_error)

@@ -33,7 +33,7 @@ def solve_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike, tol: float = 1e-3, max_
     tol : float
         The KKT violation and the relative duality gap to reach.
     max_iter : int
-        The most pair updates, or −1 for no limit.
+        The most pair updates, or −1 to leave that to the solver.
 
     Returns
     -------
@@ -101,7 +101,7 @@ def _steps(K: Floats, problem: Problem, stop: StoppingRule) -> Iterator[Step]:
         moved, i, j = smo(K, g, c, problem.lower, problem.upper, 0.0, 1)
         if not moved:
             return
-        # α is shown as SMO left it. Only the gap is that of the best model that this α gives.
+        # α is shown as SMO left it. Only the gap may be that of its canonical scaling.
         state = solution_at(problem, c.copy(), g.copy(), stop.tol)
         state.duality_gap = min(state.duality_gap, certify(problem, c, g, stop.tol).duality_gap)
         state.converged = max(state.duality_gap, state.violation) <= stop.tol

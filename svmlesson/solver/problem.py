@@ -3,7 +3,8 @@
     maximise  D(c) = pᵀc − ½ cᵀKc   subject to   lower ≤ c ≤ upper  and  Σc = 0
 
 For a classifier this is lesson 04's dual: c_i = α_i y_i and p = y, and `lower` and `upper` are the walls
-L and U of the box, [0, C] or [−C, 0]. The gradient of D is g = p − Kc.
+L and U of the box, [0, C] or [−C, 0]. The gradient of D is g = p − Kc. On a first reading, skip from
+`classification` to `Solution`.
 """
 
 import math
@@ -47,7 +48,7 @@ class Problem(NamedTuple):
             return Problem.classification(self.p, factor)
         return Problem(self.p, factor * self.lower, factor * self.upper, self.is_classification)
 
-    def capped(self, limit: float) -> "Problem":
+    def capped(self, limit: Floats | float) -> "Problem":
         """The same problem with no C_i above the limit."""
         lower = np.maximum(self.lower, -limit)
         upper = np.minimum(self.upper, limit)
@@ -71,7 +72,7 @@ class Solution:
     duality_gap : float
         (P − D)/P, where P is the primal objective. The optimum lies between D and P.
     violation : float
-        v = top − bottom, the largest violation of the KKT conditions.
+        v = top − bottom, or 0 if that is negative: the largest violation of the KKT conditions.
     w_squared : float
         ‖w‖² = cᵀKc.
     n_iter : int

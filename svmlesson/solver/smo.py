@@ -9,9 +9,9 @@ import numpy as np
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.compiling import compiled
 
-ROUNDING = 1e-14  # the relative error that a step's length may have
+ROUNDING = 1e-14  # the relative error of a step's length, after some dozens of roundings
 TINY = 1e-200  # positive, and large enough to divide by
-INDEX_BITS = 0xFFFF  # the part of an integer that `_ranked` keeps for an index, so n ≤ 65,536
+INDEX_BITS = 0xFFFF  # the part of an integer that `_ranked` keeps for an index, so n ≤ 65,536: a K of 34 GB
 
 
 @compiled
@@ -20,10 +20,11 @@ def smo(
 ) -> tuple[int, int, int]:
     """Update c and g in place until the violation is at most `goal`, or for `max_steps` steps.
 
-    Returns the number of steps, and the last pair that moved.
+    In a fit the arrays are one block's, and the goal is that round's tolerance. Returns the number of steps
+    and, for `smo_steps` to show, the last pair that moved.
     """
     n = len(c)
-    epsilon = float(np.finfo(K.dtype).eps)  # the relative precision of K's entries
+    precision = float(np.finfo(K.dtype).eps)  # the relative rounding error of K's entries
     diagonal = np.empty(n)
     no_rise = np.empty(n)  # ∞ where c_k cannot rise, and 0 where it can
     no_fall = np.empty(n)
@@ -34,10 +35,10 @@ def smo(
 
     last_i = last_j = 0
     for step in range(max_steps):
-        i, j, violation = select_pair(K, diagonal, g, no_rise, no_fall, epsilon)
+        i, j, violation = select_pair(K, diagonal, g, no_rise, no_fall, precision)
         if violation <= goal:
             return step, last_i, last_j
-        eta = curvature(diagonal[i], diagonal[j], K[i, j], epsilon)
+        eta = curvature(diagonal[i], diagonal[j], K[i, j], precision)
         update_pair(K, g, c, lower, upper, i, j, eta)
         for k in (i, j):
             no_rise[k] = _infinite_at_wall(c[k], upper[k])
@@ -48,26 +49,26 @@ def smo(
 
 @compiled
 def select_pair(
-    K: Floats, diagonal: Floats, g: Floats, no_rise: Floats, no_fall: Floats, epsilon: float
+    K: Floats, diagonal: Floats, g: Floats, no_rise: Floats, no_fall: Floats, precision: float
 ) -> tuple[int, int, float]:
     """The second-order rule (Fan, Chen and Lin 2005). Returns i, j and the violation."""
     # i has the largest g of those that can rise.
-    top = _ranked(-np.inf, 0)
+    largest_g = _ranked(-np.inf, 0)
     for k in range(len(g)):
-        top = max(top, _ranked(g[k] - no_rise[k], k))
-    i = _index_of(top)
+        largest_g = max(largest_g, _ranked(g[k] - no_rise[k], k))
+    i = _index_of(largest_g)
     g_i = g[i] - no_rise[i]  # −∞ if none can rise
     K_ii = diagonal[i]
 
     # j has the largest gain, (g_i − g_j)²/η, of those that can fall.
-    best = 0
+    largest_gain = _ranked(0.0, 0)
     violation = 0.0
     for k in range(len(g)):
-        slope = max(g_i - g[k] - no_fall[k], 0.0)
-        eta = curvature(K_ii, diagonal[k], K[i, k], epsilon)
-        best = max(best, _ranked(slope * slope / eta, k))
+        slope = max(g_i - g[k] - no_fall[k], 0.0)  # g_i − g_k, or 0 if k cannot fall or would not gain
+        eta = curvature(K_ii, diagonal[k], K[i, k], precision)
+        largest_gain = max(largest_gain, _ranked(slope * slope / eta, k))
         violation = _larger(violation, slope)
-    return i, _index_of(best), violation
+    return i, _index_of(largest_gain), violation
 
 
 @compiled
@@ -91,19 +92,19 @@ def update_pair(
 
 
 @compiled
-def curvature(K_ii: float, K_jj: float, K_ij: float, epsilon: float) -> float:
-    """η = K_ii + K_jj − 2K_ij. If that is not positive, a tiny value sends the step to the wall."""
-    rounding_error = epsilon * abs(K_ii + K_jj)
+def curvature(K_ii: float, K_jj: float, K_ij: float, precision: float) -> float:
+    """η = K_ii + K_jj − 2K_ij. It is kept above its own rounding error, so that the step stays finite."""
+    rounding_error = precision * abs(K_ii + K_jj)
     return max(K_ii + K_jj - 2.0 * K_ij, rounding_error + TINY)
 
 
 # Numba can take the maximum of several integers with one instruction, but not that of several floats,
-# nor an argmax. So these helpers read the bits of a float as an integer, which sorts in the same order.
+# nor an argmax. So these helpers read the bits of a positive float as an integer, which sorts the same way.
 
 
 @compiled
 def _ranked(value: float, index: int) -> int:
-    """An integer that sorts like `value`, and carries `index` in its last bits."""
+    """An integer that sorts like `value`, to its first 11 digits, and carries `index` in its last bits."""
     bits = np.float64(value).view(np.int64)
     bits ^= (bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF  # negative floats sort backwards, so flip theirs
     return int((bits | INDEX_BITS) - index)  # of equal values, the first wins

@@ -24,9 +24,11 @@ def solve(
     rows: Rows, problem: Problem, stop: StoppingRule, start: tuple[Floats, Floats] | None = None
 ) -> Solution:
     """Maximise D, from c = 0 or from `start`, which is a feasible c with its gradient."""
-    c, g = start or (np.zeros(len(problem.p)), problem.p)
-    schedule = Schedule(rows, problem, stop)  # chooses the blocks, and counts the steps
-    precision = Precision(problem, stop.tol)  # watches the rounding errors in g
+    if start is None:
+        start = np.zeros(len(problem.p)), problem.p
+    c, g = start
+    schedule = Schedule(rows, problem, stop)  # chooses the blocks, counts steps, and keeps the best c so far
+    precision = Precision(problem, stop.tol)  # recomputes g when rounding errors may have spoilt it
 
     while True:
         # 1. Check. Stop if the violation and the duality gap are within the tolerance.
@@ -35,21 +37,22 @@ def solve(
         schedule.record(solution)
         if solution.converged:
             return solution
-        if schedule.exhausted or precision.exhausted:
+        if schedule.exhausted or precision.exhausted:  # more rounds cannot help
             return best_effort(rows, problem, schedule, retry=solve)
 
-        # 2. Choose a block: the variables that most want to rise or fall. The others are held still.
+        # 2. Choose a block: the worst violators, with their parts of K, g and c. The others are held still.
         block = schedule.choose_block(rows, c, g)
 
-        # 3. Step. Run SMO on the block, until the block's own violation is small.
-        schedule.count(smo_with_shrinking(block, schedule.report))
-        if schedule.stalled:  # on a narrow ridge, pairs crawl
-            finish_by_newton(block, schedule.report)
+        # 3. Step. This calls `smo`, in smo.py, which improves block.c until the block's violation is small.
+        steps = smo_with_shrinking(block, schedule.show_progress)
+        schedule.count(steps)
+        if schedule.stalled:  # SMO ran out of steps, as it does on an ill-conditioned problem
+            finish_by_newton(block, schedule.show_progress)
         if problem.is_hard_margin:
-            check_separable(block)
+            check_separable(block)  # an error if α grows without end
 
-        # 4. Update the gradient, g = p − Kc. Only the rows of K whose c has changed are needed.
-        before = c
-        c = c.copy()
-        c[block.index] = block.c
-        g = g - rows.times(c - before)
+        # 4. Update the gradient, g = p − Kc. That needs only the rows of K whose c has changed.
+        new_c = c.copy()
+        new_c[block.index] = block.c
+        g = g - rows.times(new_c - c)
+        c = new_c

@@ -28,7 +28,7 @@ class StoppingRule:
         self.tol = tol
         self.max_iter = math.inf
         if max_iter is not None and max_iter != -1:
-            check_whole("max_iter, unless -1 for no limit,", max_iter)
+            check_whole("max_iter, unless -1,", max_iter)
             self.max_iter = max_iter
         self.progress = Progress(problems)
 

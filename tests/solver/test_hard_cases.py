@@ -11,7 +11,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlesson import SVC, IndefiniteKernelWarning, solve_dual
-from svmlesson.kernels import RBF, Linear, Polynomial, Sigmoid
+from svmlesson.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
 from svmlesson.solver.engineering import schedule
 from tests.oracle import column, relative_gap, two_clouds
 
@@ -122,6 +122,19 @@ def test_unscaled_breast_cancer_is_separable():
     X, labels = load_breast_cancer(return_X_y=True)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # near the limit of float64
         assert linear(X, labels, math.inf).score(X, labels) == 1
+
+
+def test_a_far_sample_does_not_hide_a_hard_margin():
+    assert linear(column([-2, -1, 1, 2, 1e9]), [*Y, 1], math.inf).margin_ == pytest.approx(2)
+
+
+def test_a_kernel_class_of_ones_own_is_tested_for_psd():
+    class Own(Kernel):
+        def blocks(self, X, Z, dtype=float):
+            return lambda rows, columns: np.tanh(0.8 * X[rows] @ Z[columns].T)
+
+    with pytest.warns(IndefiniteKernelWarning):
+        SVC(kernel=Own()).fit(column([1, 2, 3, 4]), Y)
 
 
 def test_a_thin_hard_margin_is_found():

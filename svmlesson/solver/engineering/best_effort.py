@@ -43,7 +43,7 @@ def best_effort(
         # The error in f is about ε · C · max K_ii · √n.
         error_per_C = EPSILON * rows.lengths.max() ** 2 * math.sqrt(len(c))
         safe_error = SAFE_ERROR * np.abs(problem.p).max()
-        if error_per_C * (problem.upper - problem.lower).max() > 2 * safe_error:
+        if error_per_C * (problem.upper - problem.lower).max() > 2 * safe_error:  # so a retry ends here
             remaining = copy.copy(schedule.stop)
             remaining.max_iter -= schedule.steps
             capped = retry(rows, problem.capped(safe_error / error_per_C), remaining)

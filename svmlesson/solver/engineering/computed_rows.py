@@ -48,10 +48,10 @@ class KernelRows(Rows):
     def block(self, index: Index) -> Floats:
         return _block_in_strips(self.blocks, np.arange(len(self.lengths))[index], self.dtype)
 
-    def times(self, v: Floats) -> Floats:
-        moved = v.nonzero()[0]
+    def times(self, u: Floats) -> Floats:
+        moved = u.nonzero()[0]
         batches = (moved[span] for span in spans(len(moved), self.cache.capacity))
-        return np.asarray(sum(self._weighted_sum(rows, v[rows]) for rows in batches))
+        return np.asarray(sum(self._weighted_sum(rows, u[rows]) for rows in batches))
 
     def _weighted_sum(self, rows: Ints, weights: Floats) -> Floats:
         """Of no more rows than the cache can hold."""
@@ -67,12 +67,12 @@ class KernelRows(Rows):
         height = len(missing) + len(rows) // READS_PER_COMPUTATION
         return np.concatenate(in_parallel(strip, _strips(len(self.lengths), height)))
 
-    def times_at(self, v: Floats, index: Ints) -> Floats:
-        moved = v.nonzero()[0]
+    def times_at(self, u: Floats, index: Ints) -> Floats:
+        moved = u.nonzero()[0]
         if len(moved) == 0 or len(index) == 0:
             return np.zeros(len(index))
         blocks = self.kernel.blocks(self.X[index], self.X[moved], self.dtype)
-        return weighted_sums(blocks, len(index), v[moved])
+        return weighted_sums(blocks, len(index), u[moved])
 
     def in_float64(self) -> Rows:
         if self.float32_errors is None:
@@ -86,15 +86,17 @@ class KernelRows(Rows):
         cache_bytes = cache_share * self.cache_bytes
         return KernelRows(self.kernel, self.X[index], cache_bytes, self.lengths[index], errors)
 
-    def stored(self) -> StoredRows:
-        """All of K at once."""
+    def stored(self, users: int = 1) -> StoredRows:
+        """All of K at once. If some of its users have to turn to float64, they share the cache."""
         n = len(self.lengths)
         K = assemble(self.blocks, n, n, symmetric=True, dtype=self.dtype)
-        return StoredRows(K, None if self.float32_errors is None else self)
+        if self.float32_errors is None:
+            return StoredRows(K)
+        return StoredRows(K, source=self.part(np.arange(n), cache_share=1 / users))
 
 
 class LinearRows(Rows):
-    """K = XXᵀ. Then K @ v = Xw with w = Xᵀv, and no row is ever formed."""
+    """K = XXᵀ. Then K @ u = Xw with w = Xᵀu, and no row is ever formed."""
 
     def __init__(self, X: Samples, lengths: Floats) -> None:
         self.X = X
@@ -104,9 +106,9 @@ class LinearRows(Rows):
     def block(self, index: Index) -> Floats:
         return _block_in_strips(self.blocks, np.arange(len(self.lengths))[index], np.float64)
 
-    def times(self, v: Floats) -> Floats:
-        moved = ALL if sparse.issparse(self.X) else v.nonzero()[0]
-        w = v[moved] @ self.X[moved]
+    def times(self, u: Floats) -> Floats:
+        moved = ALL if sparse.issparse(self.X) else u.nonzero()[0]
+        w = u[moved] @ self.X[moved]
         return np.asarray(self.X @ w)
 
     def part(self, index: Ints, cache_share: float) -> Rows:

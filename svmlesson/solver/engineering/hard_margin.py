@@ -10,7 +10,7 @@ from svmlesson.solver.rows import Rows
 # Both are values of ε Σ α_i K_ii, the rounding error in f, in units of the margin.
 LOST = 0.1  # here any margin is lost in rounding errors
 CEILING = 100  # and the box ends well beyond that
-SHORTEST = 1e-42  # a floor on ‖φ(x)‖, which keeps the ceiling finite
+SHORTEST = 1e-42  # a shorter ‖φ(x)‖ counts as zero, or the square of its ceiling would overflow
 
 NOT_SEPARABLE = (
     "The classes are not separable with this kernel (or only by a margin too thin for float64), "
@@ -22,15 +22,16 @@ def finite_box(problem: Problem, rows: Rows) -> Problem:
     """The problem, with a ceiling in place of C = ∞."""
     if not problem.is_hard_margin:
         return problem
-    return problem.capped(CEILING / (EPSILON * max(rows.lengths.max(), SHORTEST) ** 2))
+    lengths = rows.lengths
+    shortest = lengths[lengths > SHORTEST].min(initial=1.0)  # stands in for the length of a zero sample
+    return problem.capped(CEILING / (EPSILON * np.maximum(lengths, shortest) ** 2))
 
 
 def check_separable(block: Block) -> None:
-    """The margin obeys ρ² ≤ 8/Σα while D rises, so a huge Σα shows that there is none."""
+    """Any c with D ≥ 0 shows that ρ² ≤ 8/Σα. So a huge α leaves no margin that float64 could express."""
     if block.K.dtype != np.float64:
         return
     alpha = np.abs(block.c)
     rounding_error = EPSILON * alpha @ np.abs(block.K.diagonal())
-    ceiling = (block.upper - block.lower).max()
-    if rounding_error >= LOST or alpha.sum() >= ceiling:
+    if rounding_error >= LOST or (alpha >= block.upper - block.lower).any():
         raise ValueError(NOT_SEPARABLE)

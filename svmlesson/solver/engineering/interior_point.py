@@ -21,7 +21,7 @@ EXTRA_PRECISION = 0.1  # on the block's goal: one more digit costs about one ite
 FRACTION_TO_WALL = 0.995  # a step stops this far along the way to a wall, so that x stays inside
 DIAGONAL_FLOOR = 1e-12  # of the largest K_ii, so that a zero sample too gets a ridge
 RIDGE_ATTEMPTS = 8  # if the system is still not definite after these, neither is K
-RIDGE_GROWTH = 8
+RIDGE_GROWTH = 8  # from one attempt to the next, so that they cover six digits
 DEEPEST_START = 10  # times 1/ridge; deeper inside the box, the gradient would be all rounding error
 NEGLIGIBLE_MOVE = 1e-6  # of the box's width; a variable may be put on a wall from this near
 RESIDUAL_REFRESH = 0.1  # residuals are computed afresh when their rounding errors have shrunk by this factor
@@ -29,7 +29,7 @@ SIDE = np.array([[1.0], [-1.0]])  # how the distances to the lower and the upper
 
 
 def finish_by_newton(block: Block, report: Callable[[], None]) -> None:
-    """Set the block's c to its optimum, with Σc unchanged. It does nothing unless K is PSD and in float64.
+    """Move the block's c towards its optimum, with Σc unchanged. K must be in float64, or nothing is done.
 
     A penalty ½ ridge ‖x − c‖², of the size of K's rounding errors, keeps Newton's system definite.
     """
@@ -37,6 +37,7 @@ def finish_by_newton(block: Block, report: Callable[[], None]) -> None:
         return
     diagonal = np.abs(block.K.diagonal())
     diagonal += DIAGONAL_FLOOR * (diagonal.max() or 1.0)
+    # Errors of 2ε in the entries move K's eigenvalues by about √n times as much.
     ridge = 2 * EPSILON * np.sqrt(len(diagonal)) * diagonal
     with threads_if_large(len(diagonal)), np.errstate(all="ignore"):
         for _ in range(RIDGE_ATTEMPTS):
@@ -95,7 +96,8 @@ def _follow_central_path(block: Block, diagonal: Floats, ridge: Floats, report: 
         ds, dz, step = _newton_step(factor, along_b, s, z, residual, excess, change=-s * z)
         mu = (s * z).mean()
         predicted_mu = ((s + step * ds) * (z + step * dz)).mean()
-        change = mu * (predicted_mu / mu) ** 3 - s * z - step * ds * dz
+        target_mu = mu * (predicted_mu / mu) ** 3  # Mehrotra's rule
+        change = target_mu - s * z - step * ds * dz
         ds, dz, step = _newton_step(factor, along_b, s, z, residual, excess, change)
 
         s = s + step * ds

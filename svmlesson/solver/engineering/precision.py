@@ -1,4 +1,4 @@
-"""Mixed precision: K is held in float32 while that is harmless, but a certificate rests on float64 alone."""
+"""Mixed precision: K is held in float32 while that is harmless, and g is confirmed in float64 at the end."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from svmlesson.solver.engineering.rounding import allow_for_rounding, rounding_u
 from svmlesson.solver.problem import Problem, Solution
 from svmlesson.solver.rows import Rows
 
-ERROR_MARGIN = 8  # the bound on float32's error in g, as a multiple of its typical size
+ERROR_MARGIN = 8  # float32's error in g is taken to be within this multiple of its typical size
 MISLEADING = 0.1  # an error of this share of p misleads SMO more than float32 speeds it up
 PARTIAL_RECHECKS = 3  # after this many fail, float32 is given up
 NEGLIGIBLE = 1e-4  # of the tolerance; float64's own errors need no fresh g until they add up to this
@@ -53,6 +53,7 @@ class Precision:
     ) -> Floats:
         """g, recomputed in float64 near the margin. Elsewhere a small error adds nothing to the gap."""
         self.partial_rechecks += 1
+        # Both g_i and b may be up to `tol` from their optimum.
         near = np.flatnonzero(np.abs(solution.g - solution.b) <= errors + 2 * self.tol)
         g = g.copy()
         g[near] = self.problem.p[near] - rows.in_float64().times_at(c, near)
@@ -63,5 +64,5 @@ class Precision:
         if bounded.converged:
             return bounded
         solution.converged = False
-        self.exhausted = solution.duality_gap <= self.tol / 2
+        self.exhausted = solution.duality_gap <= self.tol / 2  # then the allowance is the greater part
         return solution

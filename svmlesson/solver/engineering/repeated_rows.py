@@ -19,14 +19,14 @@ class RepeatedRows(Rows):
     def block(self, index: Index) -> Floats:
         return self.rows.block(self.samples[index])
 
-    def times(self, v: Floats) -> Floats:
-        return self.rows.times(self._by_sample(v))[self.samples]
+    def times(self, u: Floats) -> Floats:
+        return self.rows.times(self._by_sample(u))[self.samples]
 
-    def times_at(self, v: Floats, index: Ints) -> Floats:
-        return self.rows.times_at(self._by_sample(v), self.samples[index])
+    def times_at(self, u: Floats, index: Ints) -> Floats:
+        return self.rows.times_at(self._by_sample(u), self.samples[index])
 
     def in_float64(self) -> Rows:
         return RepeatedRows(self.rows.in_float64(), self.samples)
 
-    def _by_sample(self, v: Floats) -> Floats:
-        return np.asarray(np.bincount(self.samples, v, len(self.rows.lengths)), np.float64)
+    def _by_sample(self, u: Floats) -> Floats:
+        return np.asarray(np.bincount(self.samples, u, len(self.rows.lengths)), np.float64)

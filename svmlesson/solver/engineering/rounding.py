@@ -9,12 +9,17 @@ from svmlesson._internal.compiling import compiled
 from svmlesson.solver.certificate import certify, relative_gap
 from svmlesson.solver.problem import Problem, Solution
 
+CUSHION_MARGIN = 2  # on the errors, which grow when c is scaled up
 LARGEST_CUSHION = 0.5  # a wider one would change the model more than it helps the proof
 
 
 @compiled
 def rounding_unit(c: Floats, lengths: Floats) -> float:
-    """The error in g_i is at most about this times ‖φ(x_i)‖, since |K_ij| ≤ ‖φ(x_i)‖ ‖φ(x_j)‖."""
+    """The error in g_i is taken to be within this times ‖φ(x_i)‖.
+
+    That allows each term c_j K_ij a full rounding error, all in one direction, with |K_ij| at its bound
+    ‖φ(x_i)‖ ‖φ(x_j)‖. Real errors mostly cancel.
+    """
     total = 0.0
     for j in range(len(c)):
         total += abs(c[j]) * lengths[j]
@@ -27,9 +32,9 @@ def allow_for_rounding(problem: Problem, solution: Solution, lengths: Floats, to
     if widened.duality_gap <= tol or not problem.is_classification:
         return widened
     # If w separates the classes, a cushion wider than the errors leaves no slack for C to magnify.
-    errors = rounding_unit(solution.c, lengths) * lengths
-    in_doubt = np.abs(solution.g - solution.b) <= 2 * errors + tol
-    cushion = min(2 * errors[in_doubt].max(initial=0), LARGEST_CUSHION)
+    errors = CUSHION_MARGIN * rounding_unit(solution.c, lengths) * lengths
+    in_doubt = np.abs(solution.g - solution.b) <= errors + tol
+    cushion = min(errors[in_doubt].max(initial=0), LARGEST_CUSHION)
     cushioned = _widened(problem, certify(problem, solution.c, solution.g, tol, cushion), lengths, tol)
     return min(widened, cushioned, key=lambda candidate: candidate.duality_gap)
 

@@ -4,6 +4,7 @@ from svmlesson._internal.arrays import ALL, Floats
 from svmlesson.solver.certificate import violation_and_intercept
 from svmlesson.solver.engineering.block import Block
 from svmlesson.solver.engineering.hard_margin import finite_box
+from svmlesson.solver.engineering.repeated_rows import RepeatedRows
 from svmlesson.solver.engineering.stored_rows import StoredRows
 from svmlesson.solver.engineering.working_set import MOST, WorkingSet
 from svmlesson.solver.problem import Problem, Solution
@@ -24,7 +25,8 @@ OPENING_STEPS = 2  # for each variable, in a first round on all of them, which o
 
 # How many rounds may pass before the block grows or, at its largest, before the solver gives up
 WHOLE_ROUNDS = 4  # on the whole problem, without halving the gap
-FIXED_ROUNDS = 20
+FIXED_ROUNDS = 20  # on blocks: what a small, well-conditioned problem may take
+STALLED_ROUND = 2  # a round that stalls counts as this many, since a larger block is the cure
 PASSES = 10  # times that each variable could have had its turn
 EXTRA_PATIENCE = 10  # the factor on both while steps remain
 STEPS_PER_VARIABLE = 5000  # far more than a well-conditioned problem takes
@@ -41,7 +43,8 @@ class Schedule:
         self.stop = stop
         self.box = finite_box(problem, rows)
         self.n = len(problem.p)
-        self.working_set = WorkingSet(self.box)
+        samples = self.n // 2 if isinstance(rows, RepeatedRows) else self.n
+        self.working_set = WorkingSet(self.box, samples)
         self.steps = self.rounds = self.slow_rounds = self.last_steps = 0
         self.stalled = self.needed_newton = False
         is_at_hand = isinstance(rows, StoredRows) and self.n <= MOST
@@ -85,7 +88,7 @@ class Schedule:
         if self.working_set.is_whole:
             self.slow_rounds = 0 if gap_halved else self.slow_rounds + 1
         else:
-            self.slow_rounds += 2 if self.stalled else 1
+            self.slow_rounds += STALLED_ROUND if self.stalled else 1
         if self.slow_rounds >= self._patience and self.working_set.grow():
             self.slow_rounds = 0
 
@@ -98,7 +101,7 @@ class Schedule:
             return self.slow_rounds >= self._patience
         return self.slow_rounds >= EXTRA_PATIENCE * self._patience
 
-    def report(self) -> None:
+    def show_progress(self) -> None:
         """Update the progress bar."""
         self.stop.progress.report(self.steps, self.best.duality_gap)
 

@@ -13,6 +13,7 @@ from svmlesson.solver.smo import smo
 
 FEW = 48  # with no more variables than this, a step costs the same however many there are
 WORTH_A_COPY = 0.7  # the active share of the variables below which copying their part of K pays
+BACK_OFF = 1.5  # the factor on the steps until the next look, after one that found too many active
 LONGEST_RUN = 20_000_000  # steps × variables between two returns to Python, which alone notices Ctrl-C
 
 
@@ -34,13 +35,13 @@ def smo_with_shrinking(block: Block, report: Callable[[], None]) -> int:
         # If few are still active, solve the smaller block of those, in this same way.
         top, bottom = top_and_bottom(block.lower, block.upper, block.c, block.g)
         active = _active(block.lower, block.upper, block.c, block.g, top, bottom)
-        if len(active) < WORTH_A_COPY * n:
+        if 0 < len(active) < WORTH_A_COPY * n:
             part = _restricted(block, active, min(longest, block.max_steps - steps))
             steps += smo_with_shrinking(part, report)
             block.g -= add_rows(block.K, active, part.c - block.c[active], 0, n)
             block.c[active] = part.c
         else:
-            period += period // 2
+            period = int(BACK_OFF * period)
 
 
 def _restricted(block: Block, index: Ints, max_steps: int) -> Block:

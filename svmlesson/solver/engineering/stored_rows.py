@@ -19,9 +19,9 @@ class StoredRows(Rows):
     def block(self, index: Index) -> Floats:
         return submatrix(self.K, index)
 
-    def times(self, v: Floats) -> Floats:
-        moved = v.nonzero()[0]
-        return add_rows(self.K, moved, v[moved], 0, len(v))
+    def times(self, u: Floats) -> Floats:
+        moved = u.nonzero()[0]
+        return add_rows(self.K, moved, u[moved], 0, len(u))
 
     def in_float64(self) -> Rows:
         return self.source.in_float64() if self.source else self

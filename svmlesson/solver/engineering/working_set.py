@@ -17,10 +17,10 @@ GOLDEN = (5**0.5 - 1) / 2  # multiples of it fall evenly over [0, 1), with no ra
 class WorkingSet:
     """Keeps the latest free variables, and adds those that most want to move."""
 
-    def __init__(self, box: Problem) -> None:
+    def __init__(self, box: Problem, samples: int) -> None:
         self.box = box
         n = len(box.p)
-        self.samples = n if box.is_classification else n // 2
+        self.samples = samples  # regression has two variables for each, but needs only one at a time
         self.newcomers = min(n, NEWCOMERS)
         self.most_newcomers = min(n, WHOLE) if self.samples <= WHOLE else MOST
         self.most_kept = KEPT
