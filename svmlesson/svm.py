@@ -124,7 +124,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
             if len(problems) == 1:
                 solutions = [solve(rows, problems[0], stop)]
             else:
-                solutions = solve_each(rows, problems, stop)
+                solutions = solve_each(rows, problems, stop, self._cache_bytes)
         self._warn_unless_optimal(rows, problems, solutions, stop)
 
         # 5. Keep the support vectors.

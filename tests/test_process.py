@@ -10,7 +10,6 @@ import threading
 import time
 
 import pytest
-from threadpoolctl import ThreadpoolController
 
 from svmlesson._internal import progress, threads
 from svmlesson._internal.bars import progress_bar
@@ -89,11 +88,9 @@ tempfile.TemporaryFile = refuse  # how Numba tries each folder; file modes would
     ("limits", "expected"), [({}, 8), ({"VECLIB_MAXIMUM_THREADS": "2"}, 2), ({"OMP_NUM_THREADS": "1"}, 1)]
 )
 def test_all_cores_are_used_where_blas_cannot_be_seen(monkeypatch, limits, expected):
-    monkeypatch.setattr(threads, "_blas", lambda: ThreadpoolController().select(user_api="none"))
     monkeypatch.setattr(threads, "_cores", lambda: 8)
     monkeypatch.setattr(os, "environ", limits)
-    with threads.one_blas_thread() as taken:
-        assert taken == expected
+    assert threads._thread_count(blas_threads=[]) == expected
 
 
 def test_a_log_gets_a_long_fits_first_and_last_state(monkeypatch, capsys):

@@ -32,31 +32,37 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
         finally:
             waiting.clear()  # after an error or Ctrl-C, nobody starts another item
 
-    with one_blas_thread() as threads:
-        executor = _pool(os.getpid()).executor
-        helpers = [executor.submit(work_until_done) for _ in range(min(threads, len(items)) - 1)]
+    pool = _pool(os.getpid())
+    with one_blas_thread(), pool.borrowed() as helpers:
+        futures = [pool.executor.submit(work_until_done) for _ in range(min(helpers, len(items) - 1))]
         work_until_done()
-        for helper in helpers:
-            helper.result()
+        for future in futures:
+            future.result()
     return results
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[int]:
-    """Limit BLAS to one thread, and yield how many the caller may run instead.
+def one_blas_thread() -> Iterator[None]:
+    """Limit BLAS to one thread, until no thread of the program is inside such a block.
 
-    It also suits loops that alternate NumPy and SciPy: each has a BLAS, whose idle threads slow the other.
+    BLAS rounds differently on different numbers of threads, and its idle threads slow down ours. NumPy and
+    SciPy each have a BLAS, so they slow each other too.
     """
-    lock = _pool(os.getpid()).lock
-    if not lock.acquire(blocking=False):
-        yield 1
-        return
+    pool = _pool(os.getpid())
+    with pool.lock:
+        if pool.users == 0:
+            pool.blas_threads = [library.num_threads for library in _blas()]
+            for library in _blas():
+                library.set_num_threads(1)
+        pool.users += 1
     try:
-        threads = _thread_count()
-        with _blas().limit(limits=1):
-            yield threads
+        yield
     finally:
-        lock.release()
+        with pool.lock:
+            pool.users -= 1
+            if pool.users == 0:
+                for library, threads in zip(_blas(), pool.blas_threads, strict=True):
+                    library.set_num_threads(threads)
 
 
 def threads_if_large(n: int) -> AbstractContextManager[Any]:
@@ -65,11 +71,25 @@ def threads_if_large(n: int) -> AbstractContextManager[Any]:
 
 
 class _Pool:
-    """The helper threads of one process. They serve one caller at a time."""
+    """The helper threads of one process, and the number of threads that BLAS had."""
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
         self.executor = ThreadPoolExecutor(os.cpu_count(), "svmlesson")
+        self.in_use = threading.Lock()
+        self.lock = threading.Lock()  # guards the two below
+        self.users = 0
+        self.blas_threads: list[int] = []
+
+    @contextmanager
+    def borrowed(self) -> Iterator[int]:
+        """Yield how many helpers the caller may use. They serve one caller at a time."""
+        if not self.in_use.acquire(blocking=False):
+            yield 0
+            return
+        try:
+            yield _thread_count(self.blas_threads) - 1
+        finally:
+            self.in_use.release()
 
 
 @cache
@@ -84,18 +104,18 @@ def _next(waiting: deque[int]) -> int | None:
         return None
 
 
-def _thread_count() -> int:
+def _thread_count(blas_threads: list[int]) -> int:
     """As many threads as BLAS may use, which respects OMP_NUM_THREADS and joblib's limits."""
-    if libraries := _blas().lib_controllers:
-        return min(blas.num_threads for blas in libraries)
+    if blas_threads:
+        return min(blas_threads)
     # threadpoolctl does not see Apple's Accelerate, so read the limits that it and joblib go by.
     limits = (os.environ.get(name, "") for name in ("VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"))
     return min([_cores(), *(int(limit) for limit in limits if limit.isdecimal() and int(limit))])
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _blas() -> list[Any]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 @cache

@@ -9,7 +9,10 @@ import numpy as np
 from svmlesson._internal.threads import in_parallel
 from svmlesson.estimators.problems import Problems
 from svmlesson.solver.engineering.computed_rows import KernelRows
+from svmlesson.solver.engineering.lockstep import solve_in_lockstep
 from svmlesson.solver.engineering.repeated_rows import RepeatedRows
+from svmlesson.solver.engineering.schedule import HAND_SIZED
+from svmlesson.solver.engineering.working_set import NEWCOMERS
 from svmlesson.solver.problem import Solution
 from svmlesson.solver.rows import Rows
 from svmlesson.solver.solve import solve
@@ -18,20 +21,35 @@ from svmlesson.solver.stopping import StoppingRule
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-RECHECK_COST = 50_000  # entries of K; rechecking a problem in float64 takes as long as float32 saves on these
 WORTH_A_THREAD = 256  # variables; smaller problems spend their time in Python, where threads must take turns
+WORTH_SHARING = 3.0  # nanoseconds for an entry of K; pairs of classes compute cheaper entries for themselves
 
 
-def solve_each(rows: Rows, problems: Problems, stop: StoppingRule) -> list[Solution]:
-    """`solve` for each of the problems."""
-    shared = SharedRows(rows, problems, users=len(problems))
+def solve_each(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: float) -> list[Solution]:
+    """`solve` for each of the problems, unless working on them all in lockstep already certifies it."""
+    n = len(rows.lengths)
+    attempts: list[Solution] = []
+    is_split = len(problems.samples_of(0)) < n
+    if is_split and n > HAND_SIZED and 8 * n**2 <= cache_bytes and not problems.joined.is_hard_margin:
+        attempts = solve_in_lockstep(
+            rows.in_float64(), problems.joined, problems.starts, problems.samples, stop
+        )
+    solutions = {k: attempt for k, attempt in enumerate(attempts) if attempt.converged}
+    if len(solutions) == len(problems):
+        return attempts
+    unsolved = [k for k in range(len(problems)) if k not in solutions]
+    stop.progress.solved = len(solutions)
+    shared = SharedRows(rows, problems, users=len(unsolved))
 
-    def solve_one(k: int) -> Solution:
-        solution = solve(shared.rows_of(k), problems[k], stop)
+    def solve_one(k: int) -> None:
+        steps = attempts[k].n_iter if attempts else 0
+        start = (attempts[k].c, attempts[k].g) if attempts else None
+        solutions[k] = solve(shared.rows_of(k), problems[k], stop.after(steps), start)
+        solutions[k].n_iter += steps
         stop.progress.solved += 1
-        return solution
 
-    return shared.run(solve_one, range(len(problems)))
+    shared.run(solve_one, unsolved)
+    return [solutions[k] for k in range(len(problems))]
 
 
 class SharedRows:
@@ -43,12 +61,17 @@ class SharedRows:
         self.largest = np.diff(problems.starts).max()
         self.is_split = self.largest < self.n  # each problem has only some of the samples
         self.threads = min(users, os.cpu_count() or 1)
-        if len(problems) * RECHECK_COST > self.n**2:
+        if self.largest <= NEWCOMERS:  # rechecking each problem would cost more than float32 saves
             rows = rows.in_float64()
-        copies = 2 if self.is_split else 1  # the problems' own parts need room too
-        if isinstance(rows, KernelRows) and users > 1 and copies * rows.matrix_bytes <= rows.cache_bytes:
+        if isinstance(rows, KernelRows) and users > 1 and self._is_worth_storing(rows):
             rows = rows.stored(1 if self.is_split else self.threads)
         self.rows = rows
+
+    def _is_worth_storing(self, rows: KernelRows) -> bool:
+        if not self.is_split:
+            return rows.matrix_bytes <= rows.cache_bytes
+        # The problems' own parts need room too.
+        return rows.cost > WORTH_SHARING and 2 * rows.matrix_bytes <= rows.cache_bytes
 
     def rows_of(self, k: int) -> Rows:
         """The Gram matrix of the variables of problem k."""

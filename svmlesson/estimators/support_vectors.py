@@ -63,7 +63,11 @@ class SupportVectorMachine(KernelEstimator):
         if isinstance(self.kernel_, Function):
             few = training.X[:TRIAL_SAMPLES]
             check_gram(self.kernel_.blocks(few, few)(ALL, ALL))
-        return choose_rows(self.kernel_, self._centred(training.X), self.cache_size * MEGABYTE)
+        return choose_rows(self.kernel_, self._centred(training.X), self._cache_bytes)
+
+    @property
+    def _cache_bytes(self) -> float:
+        return self.cache_size * MEGABYTE
 
     def _warn_unless_optimal(
         self, rows: Rows, problems: Problems, solutions: list[Solution], stop: StoppingRule

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from svmlesson._internal.arrays import Floats, Samples
+from svmlesson._internal.arrays import Floats, Ints, Samples
+from svmlesson._internal.compiling import compiled
 
 ROWS_FOR_MIDDLE = 31  # any point amid the data will do, so the median of a few rows is enough
 
@@ -18,7 +19,8 @@ def middle(X: Samples) -> Floats:
         return np.sort(few, axis=0)[len(few) // 2]
     filled = np.flatnonzero(2 * np.bincount(few.indices, minlength=X.shape[1]) > few.shape[0])
     point = np.zeros(X.shape[1])
-    point[filled] = middle(few[:, filled].toarray())
+    if len(filled):
+        point[filled] = middle(few[:, filled].toarray())
     return point
 
 
@@ -33,7 +35,21 @@ def shifted(X: Samples, origin: Floats) -> Samples:
 
 def squared_norms(X: Samples) -> Floats:
     """‖x_i‖² for each row."""
-    return X.power(2).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X)
+    if not sparse.issparse(X):
+        return np.einsum("ij,ij->i", X, X)
+    X = X.tocsr()
+    return _sums_of_squares(X.indptr, X.data)
+
+
+@compiled
+def _sums_of_squares(starts: Ints, values: Floats) -> Floats:
+    sums = np.zeros(len(starts) - 1)
+    for i in range(len(sums)):
+        total = 0.0
+        for value in values[starts[i] : starts[i + 1]]:
+            total += value * value
+        sums[i] = total
+    return sums
 
 
 def total_variance(X: Samples, weights: Floats | None = None) -> float:

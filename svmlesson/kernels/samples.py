@@ -11,15 +11,17 @@ from svmlesson.kernels.products import DENSE_ENOUGH
 
 
 def check_vectors(X: Any) -> Samples:
-    """Finite float64 rows: a C-ordered array, or a tidy CSR copy if they are really sparse."""
+    """Finite float64 rows: a C-ordered array, or a tidy CSR array if they are really sparse."""
     is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
     if not is_plain:  # scikit-learn's check takes longer than a small fit
         X = check_array(X, accept_sparse=True, dtype=np.float64, ensure_all_finite=False)
     if not sparse.issparse(X):
         _check_entries(X, X)
         return np.ascontiguousarray(X)
-    X = sparse.csr_array(X, copy=True)
-    X.sum_duplicates()
+    X = sparse.csr_array(X)
+    if not X.has_canonical_format:
+        X = X.copy()  # the caller's matrix is left as it is
+        X.sum_duplicates()
     _check_entries(X, X.data)
     return X.toarray() if X.nnz > DENSE_ENOUGH * X.shape[0] * X.shape[1] else X
 

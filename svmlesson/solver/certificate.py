@@ -35,6 +35,7 @@ def solution_at(problem: Problem, c: Floats, g: Floats, tol: float, b: float | N
     return Solution(c, g, b, D, duality_gap, violation, w_squared, converged=converged)
 
 
+@compiled
 def relative_gap(D: float, absolute_gap: float) -> float:
     """(P − D)/P, from D and P − D."""
     if absolute_gap == 0:
@@ -51,8 +52,9 @@ def top_and_bottom(lower: Floats, upper: Floats, c: Floats, g: Floats) -> tuple[
     top = -np.inf
     bottom = np.inf
     for i in range(len(c)):
-        top = max(top, g[i] if c[i] < upper[i] else -np.inf)
-        bottom = min(bottom, g[i] if c[i] > lower[i] else np.inf)
+        g_i = g[i]
+        top = max(top, g_i if c[i] < upper[i] else -np.inf)
+        bottom = min(bottom, g_i if c[i] > lower[i] else np.inf)
     return top, bottom
 
 
@@ -66,9 +68,9 @@ def violation_and_intercept(lower: Floats, upper: Floats, c: Floats, g: Floats) 
     free = 0
     total = 0.0
     for i in range(len(c)):
-        if lower[i] < c[i] < upper[i]:
-            free += 1
-            total += g[i]
+        is_free = (lower[i] < c[i]) & (c[i] < upper[i])
+        free += is_free
+        total += g[i] if is_free else 0.0
     if free:
         return violation, total / free
 

@@ -29,6 +29,10 @@ class Rows:
         """(K @ u)[index]."""
         return self.times(u)[index]
 
+    def write_rows(self, index: Ints, out: Floats) -> None:
+        """out[:] = K[index]."""
+        raise NotImplementedError
+
     def in_float64(self) -> "Rows":
         """The same matrix in double precision."""
         return self

@@ -5,8 +5,6 @@ hundreds, takes many cheap steps within it, and only then updates the whole grad
 512 variables is one block, and usually takes one round.
 """
 
-import numpy as np
-
 from svmlesson._internal.arrays import Floats
 from svmlesson.solver.certificate import certify
 from svmlesson.solver.engineering.best_effort import best_effort
@@ -15,6 +13,7 @@ from svmlesson.solver.engineering.interior_point import finish_by_newton
 from svmlesson.solver.engineering.precision import Precision
 from svmlesson.solver.engineering.schedule import Schedule
 from svmlesson.solver.engineering.shrinking import smo_with_shrinking
+from svmlesson.solver.engineering.start import starting_point
 from svmlesson.solver.problem import Problem, Solution
 from svmlesson.solver.rows import Rows
 from svmlesson.solver.stopping import StoppingRule
@@ -23,10 +22,8 @@ from svmlesson.solver.stopping import StoppingRule
 def solve(
     rows: Rows, problem: Problem, stop: StoppingRule, start: tuple[Floats, Floats] | None = None
 ) -> Solution:
-    """Maximise D, from c = 0 or from `start`, which is a feasible c with its gradient."""
-    if start is None:
-        start = np.zeros(len(problem.p)), problem.p
-    c, g = start
+    """Maximise D. `start` is a feasible c with its gradient, if a good one is known."""
+    c, g = starting_point(rows, problem, stop, start)  # usually c = 0 and g = p
     schedule = Schedule(rows, problem, stop)  # chooses the blocks, counts steps, and keeps the best c so far
     precision = Precision(problem, stop.tol)  # recomputes g when rounding errors may have spoilt it
 

@@ -1,5 +1,6 @@
 """When a solve stops, and what the user is told if it is not then proved optimal."""
 
+import copy
 import math
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from svmlesson._internal.arrays import Ints
 from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson._internal.progress import Progress
+from svmlesson._internal.threads import one_blas_thread
 from svmlesson._internal.warning import warn
 from svmlesson.kernels.gram import FLOAT32_ROUNDING, IndefiniteKernelWarning, is_psd
 from svmlesson.solver.problem import Solution
@@ -33,10 +35,19 @@ class StoppingRule:
         self.progress = Progress(problems)
 
     def __enter__(self) -> "StoppingRule":
+        self._blas_limit = one_blas_thread()  # so that the answer does not depend on the threads
+        self._blas_limit.__enter__()
         return self
 
     def __exit__(self, *error: object) -> None:
         self.progress.close()
+        self._blas_limit.__exit__(None, None, None)
+
+    def after(self, steps: int) -> "StoppingRule":
+        """The same rule, for a solve that continues one of this many steps."""
+        rest = copy.copy(self)
+        rest.max_iter -= steps
+        return rest
 
     def warn_unless_converged(self, solutions: Sequence[Solution]) -> None:
         """Give the worst gap, and the cure."""

@@ -1,6 +1,5 @@
 """The answer when there is no certificate to be had: the best model met, with an honest gap."""
 
-import copy
 import math
 from collections.abc import Callable
 
@@ -44,9 +43,9 @@ def best_effort(
         error_per_C = EPSILON * rows.lengths.max() ** 2 * math.sqrt(len(c))
         safe_error = SAFE_ERROR * np.abs(problem.p).max()
         if error_per_C * (problem.upper - problem.lower).max() > 2 * safe_error:  # so a retry ends here
-            remaining = copy.copy(schedule.stop)
-            remaining.max_iter -= schedule.steps
-            capped = retry(rows, problem.capped(safe_error / error_per_C), remaining)
+            capped = retry(
+                rows, problem.capped(safe_error / error_per_C), schedule.stop.after(schedule.steps)
+            )
             computed = solution_at(problem, capped.c, capped.g, tol, capped.b)
             solution = allow_for_rounding(problem, computed, rows.lengths, tol)
             solution.n_iter = schedule.steps + capped.n_iter

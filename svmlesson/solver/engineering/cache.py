@@ -4,29 +4,37 @@ import numpy as np
 
 from svmlesson._internal.arrays import Ints
 
+NOT_CACHED = -1
+
 
 class RowCache:
-    """Room for `capacity` rows of an n × n matrix."""
+    """Room for `capacity` rows of an n × n matrix. A row is let in at its `admit_at`-th use."""
 
-    def __init__(self, n: int, size_in_bytes: float, dtype: np.dtype) -> None:
-        affordable = int(size_in_bytes / (n * dtype.itemsize))
-        self.capacity = min(max(affordable, 2), n)  # a step needs two rows
+    def __init__(self, n: int, size_in_bytes: float, dtype: np.dtype, admit_at: float) -> None:
+        self.capacity = min(int(size_in_bytes / (n * dtype.itemsize)), n)
+        self.admit_at = admit_at
         self.stored = np.empty((self.capacity, n), dtype)  # pages cost nothing until a row is written to them
-        self.slot_of_row = np.full(n + 1, -1)
+        self.slot_of_row = np.full(n + 1, NOT_CACHED)
         self.row_in_slot = np.full(self.capacity, n)  # row n stands for an empty slot
         self.last_used = np.arange(-self.capacity, 0)
+        self.uses = np.zeros(n, np.intp)
         self.clock = 0
 
-    def reserve(self, rows: Ints) -> tuple[Ints, Ints]:
-        """A slot for each row, and the places in `rows` of those that the caller must now fill in."""
+    def look_up(self, rows: Ints) -> tuple[Ints, np.ndarray]:
+        """Each row's slot, if it has or is now given one; and whether the caller must compute it."""
         self.clock += 1
+        self.uses[rows] += 1
         slots = self.slot_of_row[rows]
-        self.last_used[slots[slots >= 0]] = self.clock
-        missing = np.flatnonzero(slots < 0)
-        if len(missing):
-            freed = np.sort(np.argpartition(self.last_used, len(missing) - 1)[: len(missing)])
-            self.slot_of_row[self.row_in_slot[freed]] = -1
-            self.row_in_slot[freed] = rows[missing]
+        is_missing = slots == NOT_CACHED
+        hits = slots[~is_missing]
+        self.last_used[hits] = self.clock
+        admitted = np.flatnonzero(is_missing & (self.uses[rows] >= self.admit_at))[
+            : self.capacity - len(hits)
+        ]
+        if len(admitted):
+            freed = np.sort(np.argpartition(self.last_used, len(admitted) - 1)[: len(admitted)])
+            self.slot_of_row[self.row_in_slot[freed]] = NOT_CACHED
+            self.row_in_slot[freed] = rows[admitted]
             self.last_used[freed] = self.clock
-            slots[missing] = self.slot_of_row[rows[missing]] = freed
-        return slots, missing
+            slots[admitted] = self.slot_of_row[rows[admitted]] = freed
+        return slots, is_missing

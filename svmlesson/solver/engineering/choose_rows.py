@@ -1,13 +1,15 @@
 """Which kind of `Rows` suits a kernel and its samples."""
 
 import numpy as np
+from scipy import sparse
 
 from svmlesson._internal.arrays import ALL, Floats, Samples
 from svmlesson.kernels import Kernel, Linear
 from svmlesson.kernels.geometry import squared_norms
 from svmlesson.kernels.gram import check_finite
 from svmlesson.kernels.precision import magnitudes
-from svmlesson.solver.engineering.computed_rows import KernelRows, LinearRows
+from svmlesson.solver.engineering.computed_rows import KernelRows
+from svmlesson.solver.engineering.linear_rows import LinearRows
 from svmlesson.solver.engineering.stored_rows import StoredRows
 from svmlesson.solver.engineering.working_set import NEWCOMERS
 from svmlesson.solver.rows import Rows
@@ -16,6 +18,7 @@ FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
 SAFE_RANGE = 1e15  # float32 can square any value from 1/SAFE_RANGE to this
 MOST_CANCELLATION = 1e3  # it can spare three of its seven digits
 MOST_OUTLIERS = 0.1  # and this share of the samples may lose more
+FEW_DOCUMENTS = 3000  # up to here, the blocks of a sparse fit alone hold as many entries as half of K
 
 
 def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
@@ -28,8 +31,13 @@ def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
         diagonal = np.abs(check_finite(kernel.diagonal(X)))
         errors = _float32_errors(magnitudes(kernel, X), diagonal.max())
     rows = KernelRows(kernel, X, cache_bytes, np.sqrt(diagonal), errors)
-    is_costly = X.ndim == 1  # strings, trees or graphs: no entry should be computed twice
-    return rows.stored() if is_costly and rows.matrix_bytes <= cache_bytes else rows
+    if sparse.issparse(X) and 2 * rows.matrix_bytes <= cache_bytes:
+        rows = rows.in_float64()  # a sparse product is no quicker in float32, and would need a recheck
+    are_objects = X.ndim == 1  # strings, trees or graphs: no entry should be computed twice
+    are_few_documents = sparse.issparse(X) and X.shape[0] <= FEW_DOCUMENTS
+    if (are_objects or are_few_documents) and rows.matrix_bytes <= cache_bytes:
+        return rows.stored()
+    return rows
 
 
 def _float32_errors(magnitudes: Floats, largest_entry: float) -> Floats | None:

@@ -8,7 +8,7 @@ from svmlesson._internal.arrays import Floats, Ints
 from svmlesson._internal.compiling import compiled
 from svmlesson.solver.certificate import top_and_bottom
 from svmlesson.solver.engineering.block import Block
-from svmlesson.solver.engineering.stored_rows import add_rows, submatrix
+from svmlesson.solver.engineering.stored_rows import submatrix, weighted_sum
 from svmlesson.solver.smo import smo
 
 FEW = 48  # with no more variables than this, a step costs the same however many there are
@@ -38,7 +38,7 @@ def smo_with_shrinking(block: Block, report: Callable[[], None]) -> int:
         if 0 < len(active) < WORTH_A_COPY * n:
             part = _restricted(block, active, min(longest, block.max_steps - steps))
             steps += smo_with_shrinking(part, report)
-            block.g -= add_rows(block.K, active, part.c - block.c[active], 0, n)
+            block.g -= weighted_sum(block.K, active, part.c - block.c[active])
             block.c[active] = part.c
         else:
             period = int(BACK_OFF * period)

@@ -1,10 +1,17 @@
 """A Gram matrix that is held in memory."""
 
+import math
+
 import numpy as np
 
-from svmlesson._internal.arrays import Floats, Index, Ints
+from svmlesson._internal.arrays import Floats, Index, Ints, nonzeros, spans
 from svmlesson._internal.compiling import compiled
+from svmlesson._internal.threads import in_parallel
 from svmlesson.solver.rows import Rows
+
+WORTH_TWO_THREADS = (
+    600_000  # entries to read; they take longer than waking a thread. More threads gain little
+)
 
 
 class StoredRows(Rows):
@@ -20,8 +27,11 @@ class StoredRows(Rows):
         return submatrix(self.K, index)
 
     def times(self, u: Floats) -> Floats:
-        moved = u.nonzero()[0]
-        return add_rows(self.K, moved, u[moved], 0, len(u))
+        moved = nonzeros(u)
+        return weighted_sum(self.K, moved, u[moved])
+
+    def write_rows(self, index: Ints, out: Floats) -> None:
+        copy_entries(self.K, index, np.arange(len(self.K)), out)
 
     def in_float64(self) -> Rows:
         return self.source.in_float64() if self.source else self
@@ -31,15 +41,26 @@ class StoredRows(Rows):
         return StoredRows(self.block(index), source)
 
 
+def weighted_sum(K: Floats, rows: Ints, weights: Floats) -> Floats:
+    """weights @ K[rows], without copying the rows, and summed in float64 whatever K holds."""
+    if len(rows) < 2 or len(rows) * K.shape[1] < WORTH_TWO_THREADS:
+        return _add_rows(K, rows, weights)
+    parts = spans(len(rows), math.ceil(len(rows) / 2))
+    first, second = in_parallel(lambda part: _add_rows(K, rows[part], weights[part]), parts)
+    return first + second
+
+
 @compiled
-def add_rows(K: Floats, rows: Ints, weights: Floats, start: int, stop: int) -> Floats:
-    """weights @ K[rows, start:stop], without copying the rows, and summed in float64 whatever K holds."""
-    total = np.zeros(stop - start)
-    for k in range(len(rows)):
-        row = K[rows[k], start:stop]
+def _add_rows(K: Floats, rows: Ints, weights: Floats) -> Floats:
+    total = np.zeros(K.shape[1])
+    last = len(rows) - 1
+    for k in range(0, len(rows), 2):  # two at a time, so that both are on their way from memory
+        row = K[rows[k]]
         weight = weights[k]
+        next_row = K[rows[min(k + 1, last)]]
+        next_weight = weights[k + 1] if k < last else 0.0
         for j in range(len(total)):
-            total[j] += weight * row[j]
+            total[j] += weight * row[j] + next_weight * next_row[j]
     return total
 
 
@@ -48,14 +69,25 @@ def submatrix(K: Floats, index: Index) -> Floats:
     if isinstance(index, slice):
         return K[index, index]
     out = np.empty((len(index), len(index)), K.dtype)
-    gather(K, index.view(np.uintp), out)  # unsigned, so that the loop need not look for negative places
+    copy_entries(K, index, index, out)
     return out
 
 
+def copy_entries(K: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
+    """out[i, j] = K[rows[i], columns[j]], except where rows[i] is negative."""
+    if out.size < WORTH_TWO_THREADS / 2:
+        gather(K, rows, columns, out)
+    else:
+        parts = spans(len(rows), math.ceil(len(rows) / 2))
+        in_parallel(lambda part: gather(K, rows[part], columns, out[part]), parts)
+
+
 @compiled
-def gather(K: Floats, index: Ints, out: Floats) -> None:
-    """Write that submatrix into `out`."""
-    for i in range(len(index)):
-        row = K[index[i]]
-        for j in range(len(index)):
-            out[i, j] = row[index[j]]
+def gather(K: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
+    """`copy_entries` on one thread."""
+    for i in range(len(rows)):
+        if rows[i] >= 0:
+            row = K[rows[i]]
+            target = out[i]
+            for j in range(len(columns)):
+                target[j] = row[np.uintp(columns[j])]  # unsigned, so that Numba need not look for negatives

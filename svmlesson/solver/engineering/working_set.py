@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmlesson._internal.arrays import ALL, Floats, Index, Ints
+from svmlesson._internal.compiling import compiled
 from svmlesson.solver.problem import Problem
 
 NEWCOMERS = 512  # variables that join in a round; a block of that size stays in the processor's cache
@@ -47,25 +48,25 @@ class WorkingSet:
         if self.newcomers >= len(c):
             return ALL
         self.rounds += 1
-        can_rise = c < self.box.upper
-        can_fall = c > self.box.lower
-        is_free = can_rise & can_fall
-        kept = self.last[is_free[self.last]][-self.most_kept :]
-        can_rise[kept] = can_fall[kept] = False
+        lower, upper = self.box.lower, self.box.upper
+        last = self.last
+        is_free = (lower[last] < c[last]) & (c[last] < upper[last])
+        kept = last[is_free][-self.most_kept :]
 
+        is_kept = np.zeros(len(c), bool)
+        is_kept[kept] = True
         is_early = len(kept) < self.most_kept
         chosen = np.zeros(len(c), bool)
-        for direction, can_move in (1, can_rise), (-1, can_fall):
-            candidates = can_move.nonzero()[0]
-            chosen[self._pick(candidates, direction * (g[candidates] - b), is_early)] = True
+        for direction, wall in (1.0, upper), (-1.0, lower):
+            chosen[self._pick(*_candidates(c, g, b, direction, wall, is_kept), is_early)] = True
         self.last = np.concatenate([kept, chosen.nonzero()[0]])
-        return self.last
+        chosen[kept] = True
+        return chosen.nonzero()[0]  # in order, their entries of K are quicker to read
 
-    def _pick(self, candidates: Ints, slopes: Floats, is_early: bool) -> Ints:
+    def _pick(self, candidates: Ints, slopes: Floats, violators: Ints, is_early: bool) -> Ints:
         """Fill half of the places, from the candidates for one direction."""
         places = self.newcomers // 2
         fewest = int(WORST_SHARE * places)
-        violators = candidates[slopes > 0]
         if not (is_early and len(violators) > places):
             # Each violator brings a near-violator, as a possible partner.
             return _steepest(candidates, slopes, min(places, max(2 * len(violators), fewest)))
@@ -74,6 +75,26 @@ class WorkingSet:
         quantiles = (np.arange(count) + self.rounds * GOLDEN % 1) / count
         sample = violators[(quantiles * len(violators)).astype(np.intp)]
         return np.concatenate([sample, _steepest(candidates, slopes, fewest)])
+
+
+@compiled
+def _candidates(
+    c: Floats, g: Floats, b: float, direction: float, wall: Floats, is_kept: np.ndarray
+) -> tuple[Ints, Floats, Ints]:
+    """The variables that can move towards this wall, their slopes, and those whose slope is positive."""
+    candidates = np.empty(len(c), np.intp)
+    slopes = np.empty(len(c))
+    violators = np.empty(len(c), np.intp)
+    count = violating = 0
+    for k in range(len(c)):
+        # Always write, and advance only if it is wanted: a branch would be mispredicted half the time.
+        slope = direction * (g[k] - b)
+        candidates[count] = violators[violating] = k
+        slopes[count] = slope
+        can_move = (c[k] != wall[k]) & ~is_kept[k]
+        count += can_move
+        violating += can_move & (slope > 0)
+    return candidates[:count], slopes[:count], violators[:violating]
 
 
 def _steepest(candidates: Ints, slopes: Floats, count: int) -> Ints:
