@@ -1,6 +1,8 @@
 """Time svmlesson beside scikit-learn and scikit-learn-intelex, through the public API.
 
-python benchmarks/solver.py [--data FOLDER] [--plot FILE] [fit untuned small predict path hard start memory]
+python benchmarks/solver.py [--seeds N ...] [--data FOLDER] [--plot FILE] [SECTION ...]
+
+Seeds 0 and 1 are for tuning. Report others.
 """
 
 import argparse
@@ -10,7 +12,7 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -19,10 +21,11 @@ from typing import Any
 import numpy as np
 import sklearn.svm
 import sklearnex.svm
+import solver_cases as kinds
 from sklearn.base import clone
-from sklearn.datasets import load_breast_cancer
-from sklearn.metrics.pairwise import pairwise_kernels
-from solver_cases import Case, case, clusters, large_cases, small_cases, untuned_cases
+from sklearn.datasets import load_breast_cancer, load_digits, make_blobs
+from sklearn.preprocessing import scale
+from solver_cases import Case, case, drawn_cases, real_cases
 from solver_gaps import duality_gap
 from timing import best_of
 
@@ -30,6 +33,7 @@ import svmlesson
 
 LIBRARIES = {"svmlesson": svmlesson, "scikit-learn": sklearn.svm, "intelex": sklearnex.svm}
 CACHE_MB = 400
+SIZES = (200, 600, 1000, 2000, 5000)
 
 
 def model_for(library: str, case: Case, **changes: Any) -> Any:
@@ -69,7 +73,7 @@ def time_fit(library: str, case: Case, repeats: int = 7) -> tuple[float, str, An
 
 
 def race(problems: Iterable[Case]) -> dict[str, tuple[float, ...]]:
-    """Print a row for each problem, and return each library's seconds."""
+    """Print a row for each problem and a summary, and return each library's seconds."""
     header("`fit`, ms (gap)", *LIBRARIES, "× scikit-learn", "× faster peer")
     times = {}
     for problem in problems:
@@ -77,56 +81,120 @@ def race(problems: Iterable[Case]) -> dict[str, tuple[float, ...]]:
         times[problem.describe()] = seconds
         ratios = seconds[1] / seconds[0], min(seconds[1:]) / seconds[0]
         row(problem.describe(), *cells, *(f"{ratio:.1f}" for ratio in ratios))
+    for name, chosen in ("all", times), ("not linear", [key for key in times if "linear" not in key]):
+        mean = geometric_mean(times[key][1] / times[key][0] for key in chosen)
+        worst = min(min(times[key][1:]) / times[key][0] for key in chosen)
+        print(
+            f"\n{len(chosen)}, {name}: geometric mean {mean:.1f} × scikit-learn; worst {worst:.1f} × faster peer"
+        )
     return times
 
 
-def untuned(arguments: argparse.Namespace) -> None:
-    race(untuned_cases())
-
-
-def fit(arguments: argparse.Namespace) -> None:
-    times = race(large_cases(arguments.data))
-    print(f"\nGeometric mean: {geometric_mean(t[1] / t[0] for t in times.values()):.1f} × scikit-learn")
+def drawn(arguments: argparse.Namespace) -> None:
+    times = race(problem for seed in arguments.seeds for problem in drawn_cases(seed))
     if arguments.plot:
         plot(times, arguments.plot)
+
+
+def real(arguments: argparse.Namespace) -> None:
+    if arguments.data:
+        race(real_cases(arguments.data))
 
 
 def plot(times: dict[str, tuple[float, ...]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(9, 0.3 * len(times) + 1.2), layout="constrained")
+    names = list(dict.fromkeys(key.split(",")[0] for key in times))
+    figure = Figure(figsize=(8, 0.3 * len(names) + 1.3), layout="constrained")
     ax = figure.subplots()
-    for k, (marker, colour) in enumerate([("o", "#0072B2"), ("s", "#D55E00"), ("^", "#555555")]):
-        ax.plot([t[k] for t in times.values()], list(times), marker, color=colour, label=list(LIBRARIES)[k])
-    ax.set(xscale="log", xlabel="seconds to fit (further left is faster)", ylim=(len(times) - 0.4, -0.6))
+    for is_linear, marker, colour, label in (
+        (False, "o", "#0072B2", "Gaussian or polynomial"),
+        (True, "s", "#D55E00", "linear"),
+    ):
+        chosen = {key: t for key, t in times.items() if ("linear" in key) == is_linear}
+        places = [names.index(key.split(",")[0]) for key in chosen]
+        ax.plot(
+            [min(t[1:]) / t[0] for t in chosen.values()], places, marker, color=colour, label=label, alpha=0.8
+        )
+    ax.axvline(2, color="#555555", linestyle="--", linewidth=1)
+    ax.set(
+        xscale="log", xlabel="the faster peer's time ÷ ours", ylim=(len(names) - 0.4, -0.6), xlim=(1, None)
+    )
+    ax.set_yticks(range(len(names)), names)
+    ticks = [tick for tick in (1, 2, 5, 10, 20, 50, 100, 200, 500) if tick < ax.get_xlim()[1]]
+    ax.set_xticks(ticks, [str(tick) for tick in ticks])
     ax.grid(alpha=0.3)
-    figure.legend(loc="outside upper right", ncols=3, frameon=False)
+    figure.legend(loc="outside upper right", ncols=2, frameon=False)
     figure.savefig(path, dpi=100)
 
 
-def small(arguments: argparse.Namespace) -> None:
-    header("`fit`, ms (gap)", "svmlesson", "scikit-learn", "× scikit-learn", "`solve_dual`", "× scikit-learn")
-    for problem in small_cases():
-        (ours, our_cell, _), (theirs, their_cell, _) = (
-            time_fit(name, problem, 200) for name in list(LIBRARIES)[:2]
+def outliers(arguments: argparse.Namespace) -> None:
+    header("15,000 × 12, with 0.1% far rows", "clean `fit`, ms", "`fit` ÷ clean", "`predict` ÷ clean")
+    rng = np.random.default_rng(arguments.seeds[0])
+    clean, y = kinds.table(rng, 15_000, 12)
+    dirty = kinds.with_outliers(rng, clean)
+    for name, settings in {
+        "Gaussian": {"gamma": 0.1},
+        "linear": {"kernel": "linear"},
+        "quadratic": {"kernel": "poly", "degree": 2, "gamma": 0.1, "coef0": 1},
+        "cubic": {"kernel": "poly", "degree": 3, "gamma": 0.1, "coef0": 1},
+    }.items():
+        svm = svmlesson.SVC(**settings)
+        before, after = (
+            [timed(partial(svm.fit, X, y)), timed(partial(svm.predict, X))] for X in (clean, dirty)
         )
-        dual = ["", ""]
-        if problem.y.max() == 1:
-            K = pairwise_kernels(
-                problem.X, metric=problem.settings["kernel"], filter_params=True, **problem.settings
+        row(name, ms(before[0]), f"{after[0] / before[0]:.2f}", f"{after[1] / before[1]:.2f}")
+
+
+def linear(arguments: argparse.Namespace) -> None:
+    header("Linear, C = 1, ms", "svmlesson", "`LinearSVC`, hinge", "×", "squared hinge", "×")
+    sizes: list[tuple[Any, int]] = [(kinds.documents, n) for n in (10_000, 100_000, 1_000_000)]
+    sizes += [(kind, n) for kind in (kinds.table, kinds.few_vectors) for n in (20_000, 100_000, 1_000_000)]
+    for kind, n in sizes:
+        X, y = kind(np.random.default_rng(arguments.seeds[0]), n, 20)
+        svm = svmlesson.SVC(kernel="linear").fit(X, y)
+        ours = timed(partial(svm.fit, X, y))
+        cells = []
+        for loss in "hinge", "squared_hinge":
+            peer = sklearn.svm.LinearSVC(loss=loss)
+            with warnings.catch_warnings(action="ignore"):
+                seconds = timed(partial(peer.fit, X, y))
+            cells += [ms(seconds) + "*" * (peer.n_iter_ >= peer.max_iter), f"{seconds / ours:.1f}"]
+        row(f"{kind.__name__.replace('_', ' ')}, {n:,} × {X.shape[1]:,}", ms(ours), *cells)
+
+
+def classes(arguments: argparse.Namespace) -> None:
+    """And small problems of two classes. The peer is timed at its first tolerance."""
+    header("× scikit-learn, Gaussian, C = 10", *(f"n = {n:,}" for n in SIZES))
+    seed = arguments.seeds[0]
+    digits, names = load_digits(return_X_y=True)
+    makers: dict[str, Callable[[int], kinds.Data]] = {
+        "2 classes, 10 columns": lambda n: kinds.table(np.random.default_rng(seed), n, 10),
+        **{
+            f"{m} classes, {d} columns": partial(
+                kinds.many_classes, np.random.default_rng(seed), d=d, classes=m
             )
-            seconds = timed(partial(svmlesson.solve_dual, K, 2.0 * problem.y - 1, problem.settings["C"]), 200)
-            dual = [ms(seconds), f"{theirs / seconds:.1f}"]
-        row(problem.describe(), our_cell, their_cell, f"{theirs / ours:.1f}", *dual)
+            for m, d in [(3, 10), (10, 30), (26, 15)]
+        },
+        "5 distant classes, 8 columns": lambda n: make_blobs(
+            n, 8, centers=5, cluster_std=3, random_state=seed
+        ),
+        "digits, up to 1,797": lambda n: (digits[:n], names[:n]),
+    }
+    for name, make in makers.items():
+        cells = []
+        for n in SIZES:
+            X, y = make(n)
+            problem = case(name, (scale(X), y), "rbf", 10)
+            models = (model_for(library, problem) for library in ("svmlesson", "scikit-learn"))
+            ours, theirs = (timed(partial(model.fit, problem.X, y), 50) for model in models)
+            cells.append(f"{theirs / ours:.1f}")
+        row(name, *cells)
 
 
 def predict(arguments: argparse.Namespace) -> None:
     header("`decision_function`, 10,000 rows, ms", *LIBRARIES, "× scikit-learn", "× intelex")
-    for problem in large_cases(arguments.data):
-        if problem.X.shape[0] > 20_000 or problem.regression:
-            continue
-        if problem.X.shape[1] > 500:  # keeps the peers' share of the run to a minute
-            problem = problem._replace(X=problem.X[:2000], y=problem.y[:2000])
+    for problem in samples_of_each_route(arguments.seeds[0]):
         queries = problem.X[np.arange(10_000) % problem.X.shape[0]]
         models = [model_for(library, problem).fit(problem.X, problem.y) for library in LIBRARIES]
         ours, *peers = [timed(partial(model.decision_function, queries)) for model in models]
@@ -136,23 +204,32 @@ def predict(arguments: argparse.Namespace) -> None:
 def path(arguments: argparse.Namespace) -> None:
     header("20 values of C from 0.01 to 100, ms", "`c_path`", "separate fits", "× separate")
     Cs = np.logspace(-2, 2, 20)
-    for problem in [case("clusters", clusters(500, 20), "rbf", 1), *large_cases(arguments.data)]:
-        if (
-            problem.X.shape[0] > 5000
-            or problem.settings["C"] not in (1, 10)
-            or problem.settings["kernel"] == "sigmoid"
-        ):
-            continue
+    for problem in samples_of_each_route(arguments.seeds[0]):
         svm, X, y = model_for("svmlesson", problem), problem.X, problem.y
         together = timed(partial(svmlesson.c_path, svm, X, y, Cs))
         apart = sum(best_of(partial(clone(svm).set_params(C=C).fit, X, y), 3, budget=0.2) for C in Cs)
         row(problem.describe().rpartition(",")[0], ms(together), ms(apart), f"{apart / together:.1f}")
 
 
+def samples_of_each_route(seed: int) -> Iterator[Case]:
+    for kind, kernel in [
+        (kinds.table, "rbf"),
+        (kinds.table, "poly"),
+        (kinds.table, "linear"),
+        (kinds.many_classes, "rbf"),
+        (kinds.long_rows, "rbf"),
+        (kinds.documents, "rbf"),
+        (kinds.documents, "linear"),
+    ]:
+        yield case(
+            kind.__name__.replace("_", " "), kind(np.random.default_rng(seed), 3000, 10), kernel, 1, coef0=1
+        )
+
+
 def hard(arguments: argparse.Namespace) -> None:
     header("Ill-conditioned problems", "`fit`, ms", "gap")
     signs, cancer = np.array([1, -1, 1]), load_breast_cancer(return_X_y=True)
-    wide = clusters(5000, 20)[0] * np.logspace(-2, 3, 20), clusters(5000, 20)[1]
+    wide = kinds.unscaled(np.random.default_rng(arguments.seeds[0]), 50_000, 20)
     cubic = svmlesson.SVC(kernel="poly", gamma=1)
     for name, svm, (X, y) in [
         ("x = 0, 10⁵, 2·10⁵", svmlesson.SVC(1, "linear"), (np.c_[[0, 1e5, 2e5]], signs)),
@@ -160,7 +237,7 @@ def hard(arguments: argparse.Namespace) -> None:
         ("x = 100, 200, 300 with (xz)³", cubic, (np.c_[[100.0, 200, 300]], signs)),
         ("raw breast cancer, linear, C = 1", svmlesson.SVC(1, "linear"), cancer),
         ("raw breast cancer, linear, C = 100", svmlesson.SVC(100, "linear"), cancer),
-        ("5,000 × 20, scales from 0.01 to 1,000, linear, C = 100", svmlesson.SVC(100, "linear"), wide),
+        ("50,000 × 20, scales from 0.01 to 1,000, linear, C = 100", svmlesson.SVC(100, "linear"), wide),
     ]:
         with warnings.catch_warnings(action="ignore"):  # the cubic is at the limit of float64
             row(name, ms(timed(partial(svm.fit, X, y))), f"{svm.duality_gap_:.0e}")
@@ -203,10 +280,12 @@ def memory(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     sections = {
-        section.__name__: section for section in (fit, untuned, small, predict, path, hard, start, memory)
+        section.__name__: section
+        for section in (drawn, real, outliers, linear, classes, predict, path, hard, start, memory)
     }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", default=list(sections))
+    parser.add_argument("sections", nargs="*", default=list(sections), help=", ".join(sections))
+    parser.add_argument("--seeds", type=int, nargs="+", default=[10, 11], help="of the generated problems")
     parser.add_argument("--data", type=Path, help="a folder of .npz files with arrays X and y")
     parser.add_argument("--plot", type=Path, help="where to save the plot of the fit times")
     arguments = parser.parse_args()

@@ -1,7 +1,7 @@
 """The support vector classifier. To read the library, start at `SVC.fit`."""
 
 import math
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
@@ -21,6 +21,10 @@ from svmlesson.solver.solve import solve
 from svmlesson.solver.stopping import StoppingRule
 
 VOTES_AT_ONCE = 4_000_000  # samples × pairs of classes; it bounds the memory of a prediction
+NO_PROBABILITIES = (
+    "SVC gives no probabilities of its own. In place of SVC(..., probability=True), write "
+    "sklearn.calibration.CalibratedClassifierCV(SVC(...), ensemble=False)."
+)
 
 
 class SVC(ClassifierMixin, SupportVectorMachine):
@@ -33,7 +37,8 @@ class SVC(ClassifierMixin, SupportVectorMachine):
     C : float
         The price of a unit of slack. ``math.inf`` is the hard margin.
     kernel : Kernel, str or callable
-        A kernel object; "linear", "poly", "rbf", "sigmoid" or "precomputed"; or a function (X, Z) → Gram.
+        A kernel object, a function (X, Z) → Gram matrix, or one of "linear", "poly", "rbf", "sigmoid",
+        "cosine" and "precomputed".
     degree, gamma, coef0 : optional
         The parameters of a named kernel, as in scikit-learn. With no `gamma`, "rbf" takes 1/Σ_j Var(x_j).
     tol : float
@@ -44,6 +49,14 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         Megabytes for kernel rows.
     class_weight : dict or "balanced", optional
         A factor on C for each class.
+    decision_function_shape : "ovr" or "ovo"
+        With many classes, `decision_function` has a column for each class, or for each pair of classes.
+    break_ties : bool
+        Settle tied votes by the summed scores. False gives them to the earlier class.
+    probability : False
+        For probabilities, use ``CalibratedClassifierCV(SVC(), ensemble=False)``.
+    random_state, shrinking, verbose
+        Accepted from scikit-learn's code, and without effect: every fit is repeatable.
 
     Attributes
     ----------
@@ -85,6 +98,12 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         max_iter: int = -1,
         cache_size: float = 400,
         class_weight: dict[Any, float] | str | None = None,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = True,
+        probability: bool = False,
+        random_state: Any = None,
+        shrinking: bool = True,
+        verbose: bool = False,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -95,6 +114,12 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         self.max_iter = max_iter
         self.cache_size = cache_size
         self.class_weight = class_weight
+        self.decision_function_shape = decision_function_shape
+        self.break_ties = break_ties
+        self.probability = probability
+        self.random_state = random_state
+        self.shrinking = shrinking
+        self.verbose = verbose
 
     @all_or_nothing  # an error or Ctrl-C leaves the model as it was
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -161,22 +186,39 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         X = self._check_new_samples(X)
         if self._multilabel:
             return self._f(X)
-        if self._is_one_versus_one:
-            batches = spans(X.shape[0], max(1, VOTES_AT_ONCE // len(self._b)))
-            return np.concatenate([multiclass.vote(self._f(X[rows]), len(self.classes_)) for rows in batches])
-        return self._f(X)[:, 0]
+        if not self._is_one_versus_one:
+            return self._f(X)[:, 0]
+        if self.decision_function_shape == "ovo":
+            return -self._f(X)  # scikit-learn's sign: positive for the earlier class of each pair
+        return self._votes(X)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each sample, or its row of 0/1 labels. With two classes, f(x) = 0 is positive."""
-        scores = self.decision_function(X)
+        X = self._check_new_samples(X)
         if self._multilabel:
-            return (scores >= 0).astype(self._label_type)
-        if self._is_one_versus_one:
-            return self.classes_[scores.argmax(axis=1)]
-        return self.classes_[(scores >= 0).astype(int)]
+            return (self._f(X) >= 0).astype(self._label_type)
+        if not self._is_one_versus_one:
+            return self.classes_[(self._f(X)[:, 0] >= 0).astype(int)]
+        votes = self._votes(X) if self.break_ties else self._votes(X).round()
+        return self.classes_[votes.argmax(axis=1)]
 
-    def _check_C(self, C: float) -> None:
-        check_positive("C", C, infinite=True)
+    @property
+    def predict_proba(self) -> NoReturn:
+        """Not offered: see `probability`."""
+        raise AttributeError(NO_PROBABILITIES)
+
+    def _votes(self, X: Samples) -> Floats:
+        batches = spans(X.shape[0], max(1, VOTES_AT_ONCE // len(self._b)))
+        return np.concatenate([multiclass.vote(self._f(X[rows]), len(self.classes_)) for rows in batches])
+
+    def _check_parameters(self) -> None:
+        check_positive("C", self.C, infinite=True)
+        if self.probability not in (False, "deprecated"):  # the second is scikit-learn's default
+            raise ValueError(NO_PROBABILITIES)
+        if self.decision_function_shape not in ("ovr", "ovo"):
+            raise ValueError(
+                f"decision_function_shape must be 'ovr' or 'ovo', not {self.decision_function_shape!r}."
+            )
 
     def _read_targets(self, given: TrainingSet) -> TrainingSet:
         """Number the classes from 0, apply their weights, and leave out the samples of weight 0."""

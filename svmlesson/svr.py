@@ -7,6 +7,7 @@ from sklearn.base import RegressorMixin
 
 from svmlesson._internal.arrays import Floats
 from svmlesson._internal.parameters import check_positive
+from svmlesson._internal.warning import warn
 from svmlesson.estimators.problems import Problems
 from svmlesson.estimators.rollback import all_or_nothing
 from svmlesson.estimators.support_vectors import SupportVectorMachine
@@ -29,7 +30,7 @@ class SVR(RegressorMixin, SupportVectorMachine):
         The price of a unit of error outside the tube. It must be finite.
     epsilon : float
         The half width ε of the tube inside which errors cost nothing, in the targets' unit.
-    kernel, degree, gamma, coef0, tol, max_iter, cache_size
+    kernel, degree, gamma, coef0, tol, max_iter, cache_size, shrinking, verbose
         As in `SVC`.
 
     Examples
@@ -51,6 +52,8 @@ class SVR(RegressorMixin, SupportVectorMachine):
         tol: float = 1e-3,
         max_iter: int = -1,
         cache_size: float = 400,
+        shrinking: bool = True,
+        verbose: bool = False,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -61,6 +64,8 @@ class SVR(RegressorMixin, SupportVectorMachine):
         self.tol = tol
         self.max_iter = max_iter
         self.cache_size = cache_size
+        self.shrinking = shrinking
+        self.verbose = verbose
 
     @all_or_nothing
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -88,15 +93,22 @@ class SVR(RegressorMixin, SupportVectorMachine):
         """f(x) for each sample."""
         return self._f(self._check_new_samples(X))[:, 0]
 
-    def _check_C(self, C: float) -> None:
-        check_positive("C", C)
+    def _check_parameters(self) -> None:
+        check_positive("C", self.C)
+        check_positive("epsilon", self.epsilon, zero=True)
 
     def _read_targets(self, given: TrainingSet) -> TrainingSet:
         """Leave out the samples of weight 0, and measure the targets from their median."""
-        check_positive("epsilon", self.epsilon, zero=True)
         if given.y.ndim != 1:
             raise ValueError("SVR predicts one number, so y must have one column. See MultiOutputRegressor.")
         given = given._replace(y=read_numbers(given.y, self))
         training = given.take(np.flatnonzero(given.weights), is_gram=self._is_precomputed)
+        spread = np.ptp(training.y)
+        if 0 < spread <= 2 * self.epsilon:
+            warn(
+                f"The targets span only {spread:.3g}, so a tube with epsilon={self.epsilon:g} holds them "
+                "all, and the model is a constant. epsilon is in the targets' unit: lower it, or scale them.",
+                UserWarning,
+            )
         self._level = float(np.median(training.y))  # only b depends on it, and a large one would cost digits
         return training._replace(y=training.y - self._level)

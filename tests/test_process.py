@@ -1,6 +1,5 @@
 """How the library behaves as part of a process: imports, Ctrl-C, forks and read-only installs."""
 
-import contextlib
 import os
 import re
 import signal
@@ -95,7 +94,7 @@ def test_all_cores_are_used_where_blas_cannot_be_seen(monkeypatch, limits, expec
 
 def test_a_log_gets_a_long_fits_first_and_last_state(monkeypatch, capsys):
     monkeypatch.setattr(progress, "PATIENCE", 0)
-    with contextlib.closing(progress.Progress()) as fit:
+    with progress.long_job("Training") as fit:
         for steps in range(1, 8):
             fit.report(steps, 0.5)
             time.sleep(0.1)

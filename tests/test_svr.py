@@ -40,7 +40,8 @@ def test_the_gap_closes_at_any_scale(unit, level, C):
 
 
 def test_a_tube_that_holds_everything():
-    svr = SVR(epsilon=10).fit([[0], [1], [2]], [1, 2, 5])
+    with pytest.warns(UserWarning, match="span only 4.*epsilon=10.*targets' unit"):
+        svr = SVR(epsilon=10).fit([[0], [1], [2]], [1, 2, 5])
     assert (len(svr.support_), svr.predict([[7]])[0]) == (0, 3)
 
 

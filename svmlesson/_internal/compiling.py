@@ -11,6 +11,7 @@ from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+WORK_PER_CALL = 30_000_000  # operations, or a tenth of a second; only Python can notice Ctrl-C
 OPTIONS: dict[str, Any] = {
     "nogil": True,  # other threads may run meanwhile
     "fastmath": {"reassoc"},  # a sum may be taken in any order, and so several terms at a time
@@ -29,7 +30,7 @@ def compiled(function: F) -> F:
 
 
 def _stamp_of_callees(function: Callable[..., Any]) -> str:
-    """Numba notices a change only in a function's own file. So its name on disk carries that of the others."""
+    """Numba notices a change only in a function's own file, so its name carries checksums of the others."""
     named = (function.__globals__.get(name) for name in function.__code__.co_names)
     files = {inspect.getfile(callee.py_func) for callee in named if callee is not None and is_jitted(callee)}
     others = sorted(files - {inspect.getfile(function)})

@@ -5,7 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,8 +15,6 @@ from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-LARGE_MATRIX = 1000  # rows; on fewer, SciPy's threads gain less than their clash with NumPy's costs
 
 
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -27,14 +26,16 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
 
     def work_until_done() -> None:
         try:
-            while (k := _next(waiting)) is not None:
-                results[k] = work(items[k])
+            with one_blas_thread():
+                while (k := _next(waiting)) is not None:
+                    results[k] = work(items[k])
         finally:
             waiting.clear()  # after an error or Ctrl-C, nobody starts another item
 
     pool = _pool(os.getpid())
     with one_blas_thread(), pool.borrowed() as helpers:
-        futures = [pool.executor.submit(work_until_done) for _ in range(min(helpers, len(items) - 1))]
+        helpers = min(helpers, len(items) - 1)
+        futures = [pool.executor.submit(copy_context().run, work_until_done) for _ in range(helpers)]
         work_until_done()
         for future in futures:
             future.result()
@@ -52,22 +53,21 @@ def one_blas_thread() -> Iterator[None]:
     with pool.lock:
         if pool.users == 0:
             pool.blas_threads = [library.num_threads for library in _blas()]
-            for library in _blas():
-                library.set_num_threads(1)
         pool.users += 1
     try:
+        _set_blas_threads([1] * len(_blas()))  # each time, since some libraries keep a limit for each thread
         yield
     finally:
         with pool.lock:
             pool.users -= 1
             if pool.users == 0:
-                for library, threads in zip(_blas(), pool.blas_threads, strict=True):
-                    library.set_num_threads(threads)
+                _set_blas_threads(pool.blas_threads)
 
 
-def threads_if_large(n: int) -> AbstractContextManager[Any]:
-    """For SciPy's work on an n × n matrix."""
-    return nullcontext() if n > LARGE_MATRIX else one_blas_thread()
+def _set_blas_threads(counts: list[int]) -> None:
+    for library, count in zip(_blas(), counts, strict=True):
+        # From version 3.8, threadpoolctl's public method ignores all threads but the first to call it.
+        getattr(library, "_real_set_num_threads", library.set_num_threads)(count)
 
 
 class _Pool:

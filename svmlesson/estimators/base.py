@@ -40,8 +40,11 @@ class KernelEstimator(BaseEstimator):
         if self._is_precomputed:
             self.kernel_: Kernel = Precomputed()
         else:
-            self.kernel_ = as_kernel(self.kernel, X, weights, self.gamma, self.degree, self.coef0)
+            self.kernel_ = as_kernel(self.kernel, X, weights, *self._kernel_parameters())
         self.origin_ = self.kernel_.best_origin(X) if centre else None
+
+    def _kernel_parameters(self) -> tuple[float | str | None, int | None, float | None]:
+        return self.gamma, self.degree, self.coef0
 
     def _check_new_samples(self, X: Any) -> Samples:
         """Samples to predict, checked against the training samples, and centred."""
@@ -61,6 +64,10 @@ class KernelEstimator(BaseEstimator):
         checked = kernel.check(X) if isinstance(kernel, Kernel) else check_vectors(X)
         validate_data(self, X if hasattr(X, "columns") else checked, reset=is_training, skip_check_array=True)
         return checked
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than the pickle gets its default."""
+        super().__setstate__((type(self).__init__.__kwdefaults__ or {}) | state)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,5 +1,6 @@
 """Several problems on one set of samples. They share the kernel's work, and run on several threads."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -22,34 +23,54 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 WORTH_A_THREAD = 256  # variables; smaller problems spend their time in Python, where threads must take turns
-WORTH_SHARING = 3.0  # nanoseconds for an entry of K; pairs of classes compute cheaper entries for themselves
+SMALL_PAIR = 600  # samples; the pairs of smaller classes are solved together, on one pool of rows
+LARGE_PAIR = 2000  # from here on, `solve` spends little of its time in Python
+# Nanoseconds for an entry of K
+CHEAP = 1.5  # above this, float32 saves more than lockstep, which is all in float64
+WORTH_SHARING = 3.0  # below this, a pair computes its entries sooner than it copies them
 
 
 def solve_each(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: float) -> list[Solution]:
-    """`solve` for each of the problems, unless working on them all in lockstep already certifies it."""
-    n = len(rows.lengths)
-    attempts: list[Solution] = []
-    is_split = len(problems.samples_of(0)) < n
-    if is_split and n > HAND_SIZED and 8 * n**2 <= cache_bytes and not problems.joined.is_hard_margin:
-        attempts = solve_in_lockstep(
-            rows.in_float64(), problems.joined, problems.starts, problems.samples, stop
-        )
-    solutions = {k: attempt for k, attempt in enumerate(attempts) if attempt.converged}
-    if len(solutions) == len(problems):
-        return attempts
-    unsolved = [k for k in range(len(problems)) if k not in solutions]
-    stop.progress.solved = len(solutions)
+    """`solve` for each of the problems, unless an attempt in lockstep already certifies it."""
+    solutions = dict(enumerate(_attempts(rows, problems, stop, cache_bytes)))
+    unsolved = [k for k in range(len(problems)) if k not in solutions or not solutions[k].converged]
+    stop.progress.solved = len(problems) - len(unsolved)
     shared = SharedRows(rows, problems, users=len(unsolved))
 
     def solve_one(k: int) -> None:
-        steps = attempts[k].n_iter if attempts else 0
-        start = (attempts[k].c, attempts[k].g) if attempts else None
+        attempt = solutions.get(k)
+        steps = attempt.n_iter if attempt else 0
+        start = (attempt.c, attempt.g) if attempt else None
         solutions[k] = solve(shared.rows_of(k), problems[k], stop.after(steps), start)
         solutions[k].n_iter += steps
         stop.progress.solved += 1
 
     shared.run(solve_one, unsolved)
     return [solutions[k] for k in range(len(problems))]
+
+
+def _attempts(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: float) -> list[Solution]:
+    """Each problem's result in lockstep; or none, if that does not suit them."""
+    n = len(rows.lengths)
+    sizes = np.diff(problems.starts)
+    are_pairs = sizes.max() < n
+    if not are_pairs or n <= HAND_SIZED or problems.joined.is_hard_margin:
+        return []
+    are_small = sizes.mean() <= SMALL_PAIR
+    most_samples = math.sqrt(cache_bytes / np.dtype(np.float64).itemsize)
+    if are_small and n <= most_samples:
+        return solve_in_lockstep(rows.in_float64(), problems.joined, problems.starts, problems.samples, stop)
+
+    def alone(k: int) -> Solution:
+        """With a pool of its own, whose rows are only as long as the pair."""
+        own_rows = rows.in_float64().part(problems.samples_of(k), cache_share=1)
+        (solution,) = solve_in_lockstep(own_rows, problems[k], [0, sizes[k]], np.arange(sizes[k]), stop)
+        stop.progress.solved += solution.converged
+        return solution
+
+    if sizes.max() <= min(LARGE_PAIR, most_samples) and (are_small or rows.entry_cost <= CHEAP):
+        return in_parallel(alone, range(len(problems)))
+    return []
 
 
 class SharedRows:
@@ -71,7 +92,7 @@ class SharedRows:
         if not self.is_split:
             return rows.matrix_bytes <= rows.cache_bytes
         # The problems' own parts need room too.
-        return rows.cost > WORTH_SHARING and 2 * rows.matrix_bytes <= rows.cache_bytes
+        return rows.entry_cost > WORTH_SHARING and 2 * rows.matrix_bytes <= rows.cache_bytes
 
     def rows_of(self, k: int) -> Rows:
         """The Gram matrix of the variables of problem k."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmlesson._internal.arrays import Floats, Samples
+from svmlesson._internal.progress import long_job
 from svmlesson.kernels import Kernel, Linear
 from svmlesson.kernels.given import Precomputed
 from svmlesson.kernels.tiles import weighted_sums
@@ -29,4 +30,5 @@ def expansions(kernel: Kernel, X: Samples, centres: Samples, cs: Sequence[Floats
         # xᵀw, with w = Σ c_i x_i
         return [X @ (centres[group].T @ c) for group, c in terms]
     blocks = kernel.blocks(X, centres)
-    return [weighted_sums(blocks, X.shape[0], c, group.start) for group, c in terms]
+    with long_job("Predicting"):
+        return [weighted_sums(blocks, X.shape[0], c, group.start) for group, c in terms]

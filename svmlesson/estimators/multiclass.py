@@ -17,6 +17,8 @@ from svmlesson.estimators.targets import class_factors
 from svmlesson.kernels import Kernel
 from svmlesson.solver.problem import Problem
 
+MOST_CLASSES = 1000  # they make half a million pairs
+
 
 @lru_cache(1)
 def pairs(m: int) -> tuple[Ints, ...]:
@@ -27,6 +29,11 @@ def pairs(m: int) -> tuple[Ints, ...]:
 def one_versus_one(classes: Ints, C: Floats) -> Problems:
     """A problem for each pair of classes, from each sample's class number and its C."""
     sizes = np.bincount(classes)
+    if len(sizes) > MOST_CLASSES:
+        raise ValueError(
+            f"y has {len(sizes):,} classes, and SVC takes at most {MOST_CLASSES:,}, because it trains each "
+            "pair. Is it an identifier or a measurement? Give the column that holds the classes, or use SVR."
+        )
     members = [np.flatnonzero(classes == k) for k in range(len(sizes))]
     a, b = pairs(len(sizes))
 
@@ -75,10 +82,15 @@ def coef_by_pair(dual_coef: Floats, classes: Ints) -> Floats:
 
 def vote(f: Floats, m: int) -> Floats:
     """Each class's wins, plus under a third for its summed f, so that names never settle a tie."""
-    a, b = pairs(m)
-    sides = np.zeros((len(a), m))
-    sides[np.arange(len(a)), a] = -1
-    sides[np.arange(len(a)), b] = 1
-    wins = (np.sign(f) @ sides + m - 1) / 2
-    confidence = f @ sides
-    return wins + confidence / (3 * (1 + np.abs(confidence)))
+    wins = np.zeros((m, len(f)))
+    confidence = np.zeros((m, len(f)))
+    first = 0
+    for a in range(m - 1):
+        against_later = f.T[first : first + m - 1 - a]  # the pairs (a, a + 1), …, (a, m − 1)
+        first += len(against_later)
+        later_wins = (1 + np.sign(against_later)) / 2
+        wins[a] += (1 - later_wins).sum(axis=0)
+        wins[a + 1 :] += later_wins
+        confidence[a] -= against_later.sum(axis=0)
+        confidence[a + 1 :] += against_later
+    return np.ascontiguousarray((wins + confidence / (3 * (1 + np.abs(confidence)))).T)

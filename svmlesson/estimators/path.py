@@ -59,17 +59,17 @@ def c_path(svm: Model, X: Any, y: Any, Cs: Iterable[float], sample_weight: Any =
     Cs = list(Cs)
     if not Cs:
         raise ValueError("Cs is empty. Give at least one value of C.")
+    template = unfitted_copy(svm)
     for C in Cs:
-        svm._check_C(C)
+        template.C = C
+        template._check_parameters()
 
     # The steps of `fit`, with the problems posed at C = 1 and then scaled.
-    template = unfitted_copy(svm)
-    template.C = 1.0
     training = template._check_input(X, y, sample_weight)
-    problems = template._pose(training, template.C)
-    rows = template._make_rows(training)
+    problems = template._pose(training, C=1.0)
     rising = sorted(set(Cs))
     with StoppingRule(svm.tol, svm.max_iter, len(problems) * len(rising)) as stop:
+        rows = template._make_rows(training)
         solutions = _solve_paths(rows, problems, rising, stop)
     template._warn_unless_optimal(rows, problems, [s for C in rising for s in solutions[C]], stop)
 

@@ -4,6 +4,7 @@ import functools
 from typing import Any, TypeVar, cast
 
 from svmlesson._internal.compiling import F
+from svmlesson._internal.progress import long_job
 
 Model = TypeVar("Model")
 
@@ -13,7 +14,8 @@ def all_or_nothing(fit: F) -> F:
 
     @functools.wraps(fit)
     def fit_a_copy(self: Any, *args: Any, **kwargs: Any) -> Any:
-        self.__dict__ = fit(unfitted_copy(self), *args, **kwargs).__dict__
+        with long_job("Training"):
+            self.__dict__ = fit(unfitted_copy(self), *args, **kwargs).__dict__
         return self
 
     return cast(F, fit_a_copy)

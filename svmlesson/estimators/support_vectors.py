@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from svmlesson._internal.arrays import ALL, Floats, Samples
 from svmlesson._internal.parameters import check_positive
+from svmlesson._internal.threads import one_blas_thread
 from svmlesson.estimators.base import KernelEstimator
 from svmlesson.estimators.expansions import expansion
 from svmlesson.estimators.problems import Problems
@@ -37,7 +38,7 @@ class SupportVectorMachine(KernelEstimator):
 
     def _check_input(self, X: Any, y: Any, sample_weight: Any) -> TrainingSet:
         """Refuse bad parameters and data, and leave out the samples of weight 0."""
-        self._check_C(self.C)
+        self._check_parameters()
         check_positive("cache_size", self.cache_size)
         samples = self._check_training_samples(X)
         n = samples.shape[0]
@@ -45,7 +46,7 @@ class SupportVectorMachine(KernelEstimator):
         weights = check_weights(sample_weight, n)
         return self._read_targets(TrainingSet(samples, y, weights, np.arange(n), n, sparse.issparse(X)))
 
-    def _check_C(self, C: float) -> None:
+    def _check_parameters(self) -> None:
         raise NotImplementedError
 
     def _read_targets(self, given: TrainingSet) -> TrainingSet:
@@ -63,7 +64,8 @@ class SupportVectorMachine(KernelEstimator):
         if isinstance(self.kernel_, Function):
             few = training.X[:TRIAL_SAMPLES]
             check_gram(self.kernel_.blocks(few, few)(ALL, ALL))
-        return choose_rows(self.kernel_, self._centred(training.X), self._cache_bytes)
+        with one_blas_thread():
+            return choose_rows(self.kernel_, self._centred(training.X), self._cache_bytes)
 
     @property
     def _cache_bytes(self) -> float:

@@ -8,6 +8,10 @@ from sklearn.utils.validation import column_or_1d
 
 from svmlesson._internal.arrays import Floats, Ints
 
+# Labels that differ on nearly all the rows are no classes, unless there are so few that it may be meant.
+NEARLY_ALL = 0.9
+FEW_CLASSES = 50
+
 
 def check_targets(y: Any, n: int, estimator: object) -> np.ndarray:
     """One target for each of n samples, none missing: a 1-D array, or a matrix of two or more columns."""
@@ -51,6 +55,11 @@ def number_classes(
         raise ValueError("The labels mix text and numbers. Make them all one or the other.") from None
     if any(isinstance(label, float | complex) and label != int(label.real) for label in classes.tolist()):
         raise ValueError("Unknown label type: continuous. Give classes or, to predict a number, use SVR.")
+    if len(classes) > max(FEW_CLASSES, NEARLY_ALL * len(y)):
+        raise ValueError(
+            f"y has {len(classes):,} classes in {len(y):,} rows. Is it a serial number, a name or a "
+            "measurement? Give the column that holds the classes or, to predict a number, use SVR."
+        )
     numbers = np.searchsorted(classes, y)
     weights = weights * class_factors(class_weight, classes, numbers, weights)[numbers]
     has_weight = np.bincount(numbers, weights) > 0

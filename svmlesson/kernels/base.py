@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from svmlesson._internal.arrays import Blocks, Floats, Samples, spans
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_positive
+from svmlesson._internal.progress import long_job
 from svmlesson.kernels.geometry import middle
 from svmlesson.kernels.gram import check_finite
 from svmlesson.kernels.samples import check_objects, check_vectors
@@ -72,7 +73,8 @@ class Kernel(BaseEstimator):
             raise ValueError(f"X has {X.shape[1]} features and Z has {Z.shape[1]}. Give both the same ones.")
         check_fits_in_memory(X.shape[0], Z.shape[0])
         blocks = self.fitted_to(Z).blocks(X, Z)
-        return check_finite(assemble(blocks, X.shape[0], Z.shape[0], symmetric=symmetric))
+        with long_job("Gram matrix"):
+            return check_finite(assemble(blocks, X.shape[0], Z.shape[0], symmetric=symmetric))
 
     def check(self, X: Any) -> Samples:
         """Validate samples and return them in the form that `blocks` takes."""

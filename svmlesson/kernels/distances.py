@@ -12,6 +12,7 @@ from svmlesson._internal.arrays import Blocks, Floats, Index, Ints, Samples, spa
 from svmlesson.kernels.geometry import middle, shifted, squared_norms
 from svmlesson.kernels.products import shifted_products
 
+NEAR = 2  # γ‖x‖² at which the cancellation costs under a digit
 FAR = 1e3  # γ‖x‖² at which the cancellation costs three digits
 MOSTLY_FAR = 0.25  # with this share of far pairs, treating all alike is quicker than picking them out
 NEGLIGIBLE = -40  # an exponent whose exp is below float64's precision
@@ -21,7 +22,7 @@ PAIRS_AT_ONCE = 4096  # bounds the memory for the differences
 
 def scaled_squared_distances(X: Samples, Z: Samples, dtype: DTypeLike, scale: float) -> Blocks:
     """Blocks of scale · ‖x − z‖², for a negative scale. They are precise unless their exp is negligible."""
-    origin = middle(Z)
+    origin = middle(Z) if dtype == np.float64 else float32_origin(Z, -scale)
     B = shifted(Z, origin)
     A = B if X is Z else shifted(X, origin)
     v = scale * squared_norms(B)
@@ -39,6 +40,12 @@ def scaled_squared_distances(X: Samples, Z: Samples, dtype: DTypeLike, scale: fl
     rough = shifted_products(A[far_x], B[far_z], np.float64, -2 * scale, u[far_x], v[far_z])
     precise = _near_pairs_subtracted(rough, error, X[far_x], Z[far_z], scale)
     return _patched(shifted_products(A, B, dtype, -2 * scale, u, v), far_x, far_z, precise)
+
+
+def float32_origin(Z: Samples, gamma: float) -> Floats:
+    """The middle of the samples, or 0 if that is near enough to save the solver a copy of them."""
+    origin = middle(Z)
+    return origin if gamma * np.square(origin).sum() > NEAR else np.zeros(len(origin))
 
 
 def _patched(blocks: Blocks, far_x: np.ndarray, far_z: np.ndarray, patch: Blocks) -> Blocks:

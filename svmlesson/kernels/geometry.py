@@ -26,10 +26,10 @@ def middle(X: Samples) -> Floats:
 
 def shifted(X: Samples, origin: Floats) -> Samples:
     """The rows of X as seen from another origin."""
-    if not sparse.issparse(X):
-        return X - origin
     if not origin.any():
         return X
+    if not sparse.issparse(X):
+        return X - origin
     return X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(origin[None])
 
 

@@ -1,5 +1,6 @@
 """The marginalised graph kernel (Kashima et al. 2003), with the extensions of Mahé et al. (2004)."""
 
+import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -8,9 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmlesson._internal.arrays import Floats, Ints
-from svmlesson._internal.compiling import compiled
+from svmlesson._internal.compiling import WORK_PER_CALL, compiled
 from svmlesson._internal.parameters import check_whole
+from svmlesson._internal.progress import tick
 from svmlesson.kernels.objects import ObjectKernel, Row, numbered, starts
+
+# The time and the memory for a pair of graphs grow with the products of these.
+MOST_PLACES = 8000  # that a walk can be in
+MOST_MOVES = 100_000  # from one place to another
+SETTLED = 1e-13  # the relative growth of r in a sweep at which the iteration ends
 
 
 @dataclass(frozen=True, init=False)
@@ -100,6 +107,17 @@ class RandomWalk(ObjectKernel):
     def read(self, sample: Any) -> Any:
         if not isinstance(sample, Graph):
             raise ValueError(f"{sample!r:.60} is not a Graph. Build one with Graph(labels, edges).")
+        places = len(sample.labels)
+        moves = 2 * len(sample.edges)
+        if not self.backtrack:  # a place is then also the edge by which the walk came
+            places += moves
+            moves = sum(len(near) ** 2 for near in sample.neighbours())
+        if places > MOST_PLACES or moves > MOST_MOVES:
+            raise ValueError(
+                f"With {len(sample.labels):,} vertices and {len(sample.edges):,} edges, a walk has "
+                f"{places:,} places and {moves:,} moves. RandomWalk takes at most {MOST_PLACES:,} and "
+                f"{MOST_MOVES:,}. Use smaller graphs, such as the neighbourhoods of single vertices."
+            )
         return sample
 
     def rows(self, samples: list[Any]) -> Row:
@@ -108,7 +126,21 @@ class RandomWalk(ObjectKernel):
         label, first_step = numbered(state.labels for state in states)
         target = np.array([target for state in states for target in state.targets], np.intp)
         stop, first_state = np.array([state.stop for state in states], float), starts(map(len, chains))
-        return lambda i, others: _walks(i, others, first_state, stop, first_step, target, label)
+        sizes = np.diff(first_state)
+
+        def row(i: int, others: Ints) -> Floats:
+            k = np.empty(len(others))
+            shape = sizes[i], sizes[others].max()
+            tables = np.zeros(shape), np.zeros(shape, bool), np.zeros((math.prod(shape), 2), np.int32)
+            position = 0, 1, 0, 0.0
+            while position[0] < len(others):
+                tick()
+                position = _walks(
+                    i, others, first_state, stop, first_step, target, label, k, *tables, *position
+                )
+            return k
+
+        return row
 
     def _chain(self, graph: Graph) -> list[_State]:
         """The walk as a Markov chain. State 0 stands before the first vertex."""
@@ -133,41 +165,53 @@ class RandomWalk(ObjectKernel):
 
 @compiled
 def _walks(
-    x: int, others: Ints, first_state: Ints, stop: Floats, first_step: Ints, target: Ints, label: Ints
-) -> Floats:
+    x: int, others: Ints, first_state: Ints, stop: Floats, first_step: Ints, target: Ints, label: Ints,
+    k: Floats, r: Floats, seen: np.ndarray, pairs: Ints, place: int, found: int, visited: int, growth: float,
+) -> tuple[int, int, int, float]:  # fmt: skip
     """r(u, v) is the probability that walks now in states u and v read the same labels from here on.
 
     It solves r = q⊗q′ + (T⊗T′)M r, where M keeps the pairs of steps whose labels match; and k = r(0, 0).
+    Two walks that agree so far reach only some `pairs` of states, so it finds those and sweeps them alone.
+    After a while it returns its last four arguments, with which the next call goes on.
     """
-    k = np.empty(len(others))
-    for place, z in enumerate(others):
-        a, b = first_state[x], first_state[z]
-        r = np.zeros((first_state[x + 1] - a, first_state[z + 1] - b))
-        # Two walks that agree so far reach only some pairs of states. Find those, and solve for them alone.
-        pairs, found = np.zeros((r.size, 2), np.intp), 1
-        seen = np.zeros(r.shape, np.bool_)
-        growth = np.inf
-        while growth > 1e-13:
-            growth, visited = 0.0, 0
-            while visited < found:
-                u, v = pairs[visited, 0], pairs[visited, 1]
-                visited += 1
-                onward = 0.0
-                for e in range(first_step[a + u], first_step[a + u + 1]):
-                    for f in range(first_step[b + v], first_step[b + v + 1]):
-                        if label[e] == label[f]:
-                            onward += r[target[e], target[f]]
-                            if not seen[target[e], target[f]]:
-                                seen[target[e], target[f]] = True
-                                pairs[found, 0], pairs[found, 1] = target[e], target[f]
-                                found += 1
-                choices = (first_step[a + u + 1] - first_step[a + u]) * (
-                    first_step[b + v + 1] - first_step[b + v]
-                )
-                q, q_other = stop[a + u], stop[b + v]
-                new = q * q_other + (1 - q) * (1 - q_other) * onward / max(choices, 1)
-                if new > 0:
-                    growth = max(growth, 1 - r[u, v] / new)
-                r[u, v] = new
-        k[place] = r[0, 0]
-    return k
+    a = first_state[x]
+    work = 0
+    while place < len(others) and work < WORK_PER_CALL:
+        b = first_state[others[place]]
+        u = pairs[visited, 0]
+        v = pairs[visited, 1]
+        steps = range(first_step[a + u], first_step[a + u + 1])
+        other_steps = range(first_step[b + v], first_step[b + v + 1])
+        onward = 0.0
+        for e in steps:
+            for f in other_steps:
+                if label[e] == label[f]:
+                    onward += r[target[e], target[f]]
+                    if not seen[target[e], target[f]]:
+                        seen[target[e], target[f]] = True
+                        pairs[found, 0] = target[e]
+                        pairs[found, 1] = target[f]
+                        found += 1
+        choices = len(steps) * len(other_steps)
+        q = stop[a + u]
+        q_other = stop[b + v]
+        new = q * q_other + (1 - q) * (1 - q_other) * onward / max(choices, 1)
+        if new > 0:
+            growth = max(growth, 1 - r[u, v] / new)
+        r[u, v] = new
+        work += 1 + choices
+        visited += 1
+        if visited < found:
+            continue
+
+        # A sweep has ended. If it changed nothing, clear the tables for the next graph.
+        if growth <= SETTLED:
+            k[place] = r[0, 0]
+            for pair in range(found):
+                r[pairs[pair, 0], pairs[pair, 1]] = 0.0
+                seen[pairs[pair, 0], pairs[pair, 1]] = False
+            place += 1
+            found = 1
+        visited = 0
+        growth = 0.0
+    return place, found, visited, growth

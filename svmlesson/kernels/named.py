@@ -7,9 +7,10 @@ from svmlesson._internal.parameters import check_positive
 from svmlesson.kernels.base import Kernel
 from svmlesson.kernels.geometry import total_variance
 from svmlesson.kernels.given import Function
+from svmlesson.kernels.normalised import Normalised
 from svmlesson.kernels.vectors import RBF, Linear, Polynomial, Sigmoid
 
-NAMES = ("linear", "poly", "rbf", "sigmoid")
+NAMES = ("linear", "poly", "rbf", "sigmoid", "cosine")
 
 
 def as_kernel(
@@ -33,6 +34,8 @@ def as_kernel(
         raise ValueError(f"Unknown kernel {kernel!r}. Use a kernel object, a function, or one of {NAMES}.")
     if kernel == "linear":
         return Linear()
+    if kernel == "cosine":
+        return Normalised(Linear())
     if kernel == "rbf":
         return RBF().fitted_to(X, weights) if gamma is None else RBF.from_gamma(_gamma(gamma, X))
     scale = _gamma("scale" if gamma is None else gamma, X)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from svmlesson._internal.arrays import Blocks, Floats, Index, Ints, Samples
+from svmlesson._internal.progress import long_job, tick
 from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels.base import Kernel
 from svmlesson.kernels.samples import check_objects
@@ -54,6 +55,7 @@ class ObjectKernel(Kernel):
             def fill(i: int) -> None:
                 first = i if symmetric else 0  # each value is dear, so compute only one triangle
                 K[i, first:] = row(left[i], right[first:])
+                tick(len(right) - first)
 
             in_parallel(fill, range(len(left)))
             return K + np.triu(K, 1).T if symmetric else K
@@ -63,7 +65,12 @@ class ObjectKernel(Kernel):
     def diagonal(self, X: Any) -> Floats:
         X = self.check(X)
         row = self.rows(list(X))
-        return np.concatenate([row(i, np.array([i])) for i in range(len(X))])
+        k = np.empty(len(X))
+        with long_job("Kernel values"):
+            for i in range(len(X)):
+                (k[i],) = row(i, np.array([i]))
+                tick(1)
+        return k
 
 
 def numbered(sequences: Iterable[Iterable[Hashable]]) -> tuple[Ints, Ints]:

@@ -4,8 +4,8 @@ import numpy as np
 
 from svmlesson._internal.arrays import Floats, Samples
 from svmlesson.kernels.base import Kernel, Multiple, Product, Sum
-from svmlesson.kernels.distances import FAR
-from svmlesson.kernels.geometry import middle, shifted, squared_norms
+from svmlesson.kernels.distances import FAR, float32_origin
+from svmlesson.kernels.geometry import shifted, squared_norms
 from svmlesson.kernels.vectors import RBF, Linear, Polynomial, Sigmoid
 
 FLOAT32_RANGE = 1e30  # leaves room below float32's largest number for sums of many terms
@@ -21,7 +21,7 @@ def magnitudes(kernel: Kernel, X: Samples) -> Floats:
         case Sigmoid():
             return kernel.scale * squared_norms(X) + abs(kernel.offset)
         case RBF():
-            exponents = kernel.gamma * squared_norms(shifted(X, middle(X)))
+            exponents = kernel.gamma * squared_norms(shifted(X, float32_origin(X, kernel.gamma)))
             return np.where(exponents < FLOAT32_RANGE, 1 + np.minimum(exponents, FAR), np.inf)
         case Sum() | Product():
             return kernel.combine(magnitudes(kernel.left, X), magnitudes(kernel.right, X))

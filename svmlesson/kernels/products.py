@@ -12,20 +12,31 @@ DENSE_ENOUGH = 0.1  # with this share of non-zeros, a dense matrix product beats
 
 def inner_products(X: Samples, Z: Samples, dtype: DTypeLike, scale: float = 1.0, offset: float = 0) -> Blocks:
     """Blocks of the matrix scale · x_iᵀz_j + offset."""
-    return shifted_products(X, Z, dtype, scale, offset, 0)
+    half = offset / 2
+    return shifted_products(X, Z, dtype, scale, half, half)
 
 
 def shifted_products(
     X: Samples, Z: Samples, dtype: DTypeLike, scale: float, u: Floats | float, v: Floats | float
 ) -> Blocks:
-    """Blocks of the matrix scale · x_iᵀz_j + u_i + v_j."""
+    """Blocks of the matrix scale · x_iᵀz_j + u_i + v_j, for a positive scale."""
     if sparse.issparse(X) or sparse.issparse(Z):
         return _sparse_inner_products(sparse.csr_array(X), sparse.csr_array(Z), dtype, scale, u, v)
     # Two extra columns, (x, u, 1)·(z, 1, v), leave all the work to one matrix product.
-    root = np.sqrt(abs(scale))  # half on each side, so that neither leaves the range of float32
-    A = _extended(X, np.copysign(root, scale), u, 1, dtype)
+    root = np.sqrt(scale)  # half on each side, so that neither leaves the range of float32
     B = _extended(Z, root, 1, v, dtype)
-    return lambda rows, columns: A[rows] @ B[columns].T
+    if not (X is Z and u is v):
+        A = _extended(X, root, u, 1, dtype)
+        return lambda rows, columns: A[rows] @ B[columns].T
+
+    def block(rows: Index, columns: Index) -> Floats:
+        """One copy of the samples serves both sides."""
+        A = B[rows].copy() if isinstance(rows, slice) else B[rows]
+        A[:, -2] = A[:, -1]
+        A[:, -1] = 1
+        return A @ B[columns].T
+
+    return block
 
 
 def _extended(X: Floats, factor: float, u: Floats | float, v: Floats | float, dtype: DTypeLike) -> Floats:

@@ -8,13 +8,15 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from svmlesson._internal.arrays import Blocks, Floats, Ints, Samples
-from svmlesson._internal.compiling import compiled
+from svmlesson._internal.compiling import WORK_PER_CALL, compiled
 from svmlesson._internal.parameters import check_whole
+from svmlesson._internal.progress import tick
 from svmlesson.kernels.geometry import squared_norms
 from svmlesson.kernels.objects import ObjectKernel, Row, check_decay, numbered
 from svmlesson.kernels.products import inner_products
 
 BATCH = 64  # strings that are compared with one string side by side
+MOST_LETTERS = 50_000  # for the subsequence kernel, which takes some seconds on one pair this long
 
 
 class _OnStrings(ObjectKernel):
@@ -68,7 +70,7 @@ class Subsequence(_OnStrings):
     """The gapped subsequence kernel (Lodhi et al. 2002).
 
     For each word u of p = `length` letters, φ_u(x) sums λ^span over the ways in which u occurs in x,
-    with or without gaps. A sample is a string, or a list of words.
+    with or without gaps. A sample is a string, or a list of words, of up to 50,000.
 
     Parameters
     ----------
@@ -87,6 +89,15 @@ class Subsequence(_OnStrings):
         self.length, self.decay = length, decay
         check_whole("length", length)
         check_decay(decay)
+
+    def read(self, sample: Any) -> Any:
+        sample = super().read(sample)
+        if len(sample) > MOST_LETTERS:
+            raise ValueError(
+                f"It has {len(sample):,} letters, and Subsequence takes at most {MOST_LETTERS:,}, because "
+                "its time grows with the square of that. Cut it up, or use Spectrum."
+            )
+        return sample
 
     def rows(self, samples: list[Any]) -> Row:
         letters, start = numbered(samples)
@@ -116,19 +127,34 @@ def _side_by_side(letters: Ints, start: Ints, chosen: Ints) -> Ints:
     return Z
 
 
-@compiled
 def _subsequences(x: Ints, Z: Ints, p: int, decay: float) -> Floats:
     """k(x, z) for each column z of Z, in p·|x|·|z| steps.
 
     B_q(i, j) sums over the common subsequences of q letters in x[:i] and z[:j], each weighted by λ to the
     number of letters from its start to the end of both prefixes. B_0 = 1. Only the latest i is kept.
-    The innermost loops run over the strings s, which lets the processor take several in one instruction.
     """
     size, count = Z.shape
-    B, k, run = np.zeros((p, size + 1, count)), np.zeros(count), np.zeros(count)
+    k = np.zeros(count)
+    B = np.zeros((p, size + 1, count))
     B[0] = 1.0
+    at_once = WORK_PER_CALL // B.size + 1
+    for first in range(0, len(x), at_once):
+        tick()
+        _read_letters(x[first : first + at_once], Z, decay, B, k)
+    return k
+
+
+@compiled
+def _read_letters(letters: Ints, Z: Ints, decay: float, B: Floats, k: Floats) -> None:
+    """Bring B and k up to date with some more letters of x.
+
+    The innermost loops run over the strings s, which lets the processor take several in one instruction.
+    """
+    p = len(B)
+    size, count = Z.shape
+    run = np.zeros(count)
     square = decay * decay
-    for letter in x:
+    for letter in letters:
         # k = Σ_ij [x_i = z_j] λ² B_(p−1)(i − 1, j − 1)
         for j in range(size):
             for s in range(count):
@@ -143,4 +169,3 @@ def _subsequences(x: Ints, Z: Ints, p: int, decay: float) -> Floats:
                 for s in range(count):
                     # B_q(i, j) = λ B_q(i − 1, j) + run(j)
                     longer[j + 1, s] = decay * longer[j + 1, s] + run[s]
-    return k

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from svmlesson._internal.arrays import Blocks, Floats, Index, spans
+from svmlesson._internal.progress import tick
 from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels.gram import check_finite
 
@@ -41,6 +42,7 @@ def assemble(blocks: Blocks, m: int, n: int, *, symmetric: bool, dtype: DTypeLik
     K = np.empty((m, n), dtype)
 
     def fill(tile: tuple[slice, slice]) -> None:
+        tick()
         rows, columns = tile
         with np.errstate(over="ignore", invalid="ignore"):  # check_finite says it better
             block = blocks(rows, columns)
@@ -60,6 +62,7 @@ def weighted_sums(blocks: Blocks, m: int, c: Any, first: int = 0) -> Floats:
     parts = [(slice(first + part.start, first + part.stop), c[part]) for part in spans(c.shape[0], TILE)]
 
     def strip(rows: slice) -> Floats:
+        tick()
         with np.errstate(over="ignore", invalid="ignore"):
             return np.asarray(sum(blocks(rows, columns) @ part for columns, part in parts))
 

@@ -5,14 +5,20 @@ A tree is a tuple ``(label, child, child, ...)``, and a leaf is a bare label.
 
 import ast
 import re
+import reprlib
+from collections import deque
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-from svmlesson._internal.arrays import Floats, Ints
-from svmlesson._internal.compiling import compiled
+from svmlesson._internal.arrays import Floats, Ints, spans
+from svmlesson._internal.compiling import WORK_PER_CALL, compiled
+from svmlesson._internal.progress import tick
 from svmlesson.kernels.objects import ObjectKernel, Row, check_decay, numbered, starts
+
+MOST_NODES = 10_000  # inner ones; a pair of trees this large takes 800 MB
+DEEP = 100  # levels; pickle and copy recurse, and Python's stack holds only a few hundred
 
 
 class SubsetTree(ObjectKernel):
@@ -40,8 +46,12 @@ class SubsetTree(ObjectKernel):
 
     def read(self, sample: Any) -> Any:
         tree = parse_tree(sample) if isinstance(sample, str) else sample
-        _productions(tree)
-        return tree
+        nodes = len(_productions(tree))
+        if nodes > MOST_NODES:
+            raise ValueError(
+                f"It has {nodes:,} inner nodes, and SubsetTree takes at most {MOST_NODES:,}. Cut it up."
+            )
+        return _DeepTree(tree) if nodes > DEEP else tree
 
     def rows(self, samples: list[Any]) -> Row:
         trees = [_productions(tree) for tree in samples]
@@ -49,7 +59,16 @@ class SubsetTree(ObjectKernel):
         # Level by level, a node's inner children stand together, straight after those of the node before.
         count = np.array([sum(inner for _, inner in rule[1:]) for tree in trees for rule in tree], np.intp)
         first = np.concatenate([1 + starts(own)[:-1] for own in np.split(count, start[1:-1])])
-        return lambda i, others: _fragments(i, others, start, production, first, count, float(self.decay))
+        at_once = WORK_PER_CALL // max(map(len, trees)) ** 2 + 1
+
+        def row(i: int, others: Ints) -> Floats:
+            k = np.empty(len(others))
+            for span in spans(len(others), at_once):
+                tick()
+                k[span] = _fragments(i, others[span], start, production, first, count, float(self.decay))
+            return k
+
+        return row
 
 
 @compiled
@@ -80,17 +99,38 @@ def _productions(tree: Any) -> list[tuple[Any, ...]]:
     nodes, productions = [tree], []
     for node in nodes:  # the list grows as we go
         if not _is_inner(node) or not node or _is_inner(node[0]):
-            raise ValueError(f"{node!r:.60} is not a tree. Write ('label', child, child, ...).")
+            raise ValueError(f"{reprlib.repr(node)} is not a tree. Write ('label', child, child, ...).")
         nodes += [child for child in node[1:] if _is_inner(child)]
         children = [(child[0], True) if _is_inner(child) and child else (child, False) for child in node[1:]]
         if not all(isinstance(part, Hashable) for part in node if not _is_inner(part)):
-            raise ValueError(f"{node!r:.60} holds a label that is not a string or a number. Use those.")
+            raise ValueError(
+                f"{reprlib.repr(node)} holds a label that is not a string or a number. Use those."
+            )
         productions.append((node[0], *children))
     return productions
 
 
 def _is_inner(node: Any) -> bool:
     return isinstance(node, tuple | list)
+
+
+class _DeepTree(tuple[Any, ...]):
+    """A tree that is pickled as a flat list of its nodes, in case it is too deep for recursion."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        nodes: list[Any] = [self]
+        for node in nodes:  # the list grows as we go
+            nodes += filter(_is_inner, node)
+        return _from_levels, ([[... if _is_inner(part) else part for part in node] for node in nodes],)
+
+
+def _from_levels(nodes: list[list[Any]]) -> tuple[Any, ...]:
+    """A tree from its inner nodes, level by level, in which ``...`` stands for an inner child."""
+    built: deque[tuple[Any, ...]] = deque()
+    for node in reversed(nodes):
+        parts = [built.popleft() if part is ... else part for part in reversed(node)]
+        built.append(tuple(reversed(parts)))
+    return _DeepTree(built[0]) if len(nodes) > DEEP else built[0]
 
 
 def parse_tree(text: str) -> tuple[Any, ...]:
@@ -136,11 +176,20 @@ def python_tree(source: str) -> tuple[Any, ...]:
     >>> python_tree("total + 1")
     ('Module', ('Expr', ('BinOp', 'Name', 'Add', 'Constant')))
     """
+    try:
+        module = ast.parse(source)
+    except (RecursionError, MemoryError):
+        raise ValueError("The code is nested too deeply for Python's own parser. Split it up.") from None
+    nodes: list[ast.AST] = [module]
+    levels = []
+    for node in nodes:  # the list grows as we go
+        children = _children(node)
+        nodes += filter(_children, children)
+        levels.append([type(node).__name__, *(... if _children(c) else type(c).__name__ for c in children)])
+    return _from_levels(levels)
 
-    def convert(node: ast.AST) -> Any:
-        children = [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr_context)]
-        if not children or isinstance(node, ast.JoinedStr):  # versions of Python differ inside f-strings
-            return type(node).__name__
-        return (type(node).__name__, *map(convert, children))
 
-    return ("Module", *map(convert, ast.parse(source).body))
+def _children(node: ast.AST) -> list[ast.AST]:
+    if isinstance(node, ast.JoinedStr):  # versions of Python differ inside f-strings
+        return []
+    return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr_context)]

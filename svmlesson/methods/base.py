@@ -7,6 +7,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 
 from svmlesson._internal.arrays import Blocks, Floats, Ints, Samples
+from svmlesson._internal.factorising import check_can_factorise
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson.estimators.base import KernelEstimator
 from svmlesson.estimators.expansions import expansion
@@ -31,10 +32,12 @@ class KernelMethod(KernelEstimator):
     def _check_targets(self, y: Any) -> np.ndarray:
         return check_targets(y, self.X_fit_.shape[0], self)
 
-    def _gram(self, blocks: Blocks, copies: int) -> Floats:
-        """The whole training Gram matrix, if that many copies of it fit in memory."""
+    def _gram(self, blocks: Blocks, copies: int, *, to_factorise: bool = False) -> Floats:
+        """The whole training Gram matrix, unless that many copies, or factorising it, are too much."""
         n = self.X_fit_.shape[0]
         check_fits_in_memory(n, n, copies)
+        if to_factorise:
+            check_can_factorise(n)
         return check_finite(assemble(blocks, n, n, symmetric=True))
 
     def _expand(self, X: Samples, c: Floats, support: Ints | None = None) -> Floats:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmlesson._internal.arrays import ALL, Blocks, Floats, Ints, spans
+from svmlesson._internal.progress import tick
 from svmlesson.kernels.gram import check_finite
 from svmlesson.kernels.tiles import weighted_sums
 from svmlesson.methods.eigen import positive_part, rounding_level
@@ -41,6 +42,7 @@ def incomplete_cholesky(blocks: Blocks, n: int, max_rank: int, tol: float = 0.0)
     floor = rounding_level(residual)
     G, pivots = np.empty((min(max_rank, n), n)), list[int]()
     for r in range(len(G)):
+        tick()
         i = int(residual.argmax())
         if residual[i] <= floor / 4 or 0 <= residual.sum() <= tol:
             break

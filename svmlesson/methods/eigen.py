@@ -55,7 +55,7 @@ def centred_spectrum(K: Floats, count: int | None, *, psd: bool) -> tuple[Floats
         if not psd and not is_psd(K, FORGIVEN * size):
             warn_indefinite()
     if not wants_lanczos(n, count):
-        values, vectors = positive_part(linalg.eigh(K.T, overwrite_a=True, driver="evd"), floor)
+        values, vectors = positive_part(np.linalg.eigh(K), floor)
         return values[:count], vectors[:, :count]
 
     def product(v: Floats) -> Floats:  # H K H v, reading only one triangle of K

@@ -7,8 +7,8 @@ from scipy import linalg
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from svmlesson._internal.arrays import Floats, Samples
+from svmlesson._internal.factorising import factorising
 from svmlesson._internal.parameters import check_positive, check_whole
-from svmlesson._internal.threads import threads_if_large
 from svmlesson.estimators.rollback import all_or_nothing
 from svmlesson.methods.base import KernelClassifier
 from svmlesson.methods.eigen import signs
@@ -66,7 +66,7 @@ class KernelFisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelClas
         if self._n_features_out >= len(sizes):
             raise ValueError(f"{len(sizes)} classes give {len(sizes) - 1} directions. Lower n_components.")
 
-        K = self._gram(blocks, copies=4)
+        K = self._gram(blocks, copies=4, to_factorise=True)
         m, mean = K @ (np.eye(len(sizes))[labels] / sizes), K.mean(axis=1)
         # M = Σ_j n_j (m_j − mean)(m_j − mean)ᵀ = BBᵀ,  N = Σ_j K_j H_j K_jᵀ = DDᵀ
         B, D = (m - mean[:, None]) * np.sqrt(sizes), np.subtract(K, m[:, labels], out=K)
@@ -74,8 +74,7 @@ class KernelFisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelClas
         self.ridge_ = float(1e-4 * scatter / n or 1.0) if self.ridge is None else self.ridge
 
         # Mc = μ(N + εI)c has the solutions c = Sa, for S = (N + εI)⁻¹B and BᵀSa = μa.
-        with threads_if_large(n):
-            S = _solve_ridge(D, self.ridge_, B)
+        S = factorising(n, lambda: _solve_ridge(D, self.ridge_, B))
         ratios, A = np.linalg.eigh(B.T @ S)
         ratios, A = ratios[:0:-1], A[:, :0:-1]
         real = ratios > 1e-13 * max(1.0, ratios[0])  # means in a line, say, leave only one direction
@@ -103,6 +102,6 @@ def _solve_ridge(D: Floats, ridge: float, B: Floats) -> Floats:
     if ridge > 1e-11 * np.linalg.norm(D) ** 2:
         N = D @ D.T
         N.flat[:: len(N) + 1] += ridge
-        return linalg.cho_solve(linalg.cho_factor(N.T, overwrite_a=True), B)
-    U, s, _ = linalg.svd(D, overwrite_a=True)  # slower, but DDᵀ would round so small an ε away
+        return linalg.cho_solve((np.linalg.cholesky(N).T, False), B)
+    U, s, _ = np.linalg.svd(D)  # slower, but DDᵀ would round so small an ε away
     return U @ (U.T @ B / (s[:, None] ** 2 + ridge))

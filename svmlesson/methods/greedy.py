@@ -8,6 +8,7 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from svmlesson._internal.arrays import Blocks, Floats, Samples
 from svmlesson._internal.parameters import check_whole
+from svmlesson._internal.progress import tick
 from svmlesson._internal.threads import one_blas_thread
 from svmlesson.estimators.rollback import all_or_nothing
 from svmlesson.estimators.targets import read_numbers
@@ -34,6 +35,7 @@ class _GreedyBasis(KernelMethod):
         c = np.zeros((0, Y.shape[1]))
         with one_blas_thread():
             while len(support) < self.n_basis and errors[-1] > 1e-28 * (Y**2).sum():
+                tick()
                 lengths = np.einsum("ij,ij->j", A, A)
                 if not (usable := lengths > 1e-22 * sizes).any():
                     break

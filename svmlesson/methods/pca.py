@@ -3,20 +3,20 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
 from svmlesson._internal.arrays import Blocks, Floats, Ints
+from svmlesson._internal.factorising import factorising
 from svmlesson._internal.memory import check_fits_in_memory
-from svmlesson._internal.parameters import check_whole
-from svmlesson._internal.threads import threads_if_large
+from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson.estimators.rollback import all_or_nothing
 from svmlesson.methods.base import KernelMethod
 from svmlesson.methods.cholesky import Factor, incomplete_cholesky, sharpened
 from svmlesson.methods.eigen import centred_spectrum, signs, wants_lanczos
-from svmlesson.methods.preimage import preimages
+from svmlesson.methods.preimage import preimages, ridge_regression
 
 
 class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod):
@@ -29,6 +29,13 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
     kernel : kernel object, name or function
     max_rank : int, optional
         With more samples than this, approximate K by a factor of about this rank, and never hold it whole.
+    gamma, degree, coef0 : optional
+        The parameters of a named kernel. If any is given, the rest default as in scikit-learn's `KernelPCA`.
+    alpha : float, optional
+        If given, pre-images come from kernel ridge regression with this ridge, as in scikit-learn.
+    fit_inverse_transform, eigen_solver, random_state, n_jobs
+        Accepted from scikit-learn's code, and without effect: `inverse_transform` is always there, and the
+        components are exact and repeatable.
 
     Attributes
     ----------
@@ -52,11 +59,31 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
     """
 
     def __init__(
-        self, n_components: int | None = None, *, kernel: Any = "rbf", max_rank: int | None = None
+        self,
+        n_components: int | None = None,
+        *,
+        kernel: Any = "rbf",
+        max_rank: int | None = None,
+        gamma: float | str | None = None,
+        degree: int | None = None,
+        coef0: float | None = None,
+        alpha: float | None = None,
+        fit_inverse_transform: bool = False,
+        eigen_solver: str = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components
         self.kernel = kernel
         self.max_rank = max_rank
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.alpha = alpha
+        self.fit_inverse_transform = fit_inverse_transform
+        self.eigen_solver = eigen_solver
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> "KernelPCA":
@@ -67,11 +94,11 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
         blocks = self._keep_samples(X)
         n, count = self.X_fit_.shape[0], self.n_components
         if (factor := self._low_rank(blocks, n)) is None:
-            K = self._gram(blocks, copies=1 if self.kernel_.always_psd and wants_lanczos(n, count) else 4)
+            by_products = self.kernel_.always_psd and wants_lanczos(n, count)
+            K = self._gram(blocks, copies=1 if by_products else 5, to_factorise=not by_products)
             means = K.mean(axis=0)
             self.trace_ = float(K.trace() - means.sum())
-            with threads_if_large(n):
-                values, V = centred_spectrum(K, count, psd=self.kernel_.always_psd)
+            values, V = factorising(n, lambda: centred_spectrum(K, count, psd=self.kernel_.always_psd))
             V -= V.mean(axis=0)  # v ⟂ 1, but 1/√λ would magnify what rounding left
             # cᵀH(k_x − K1/n) = cᵀk_x − cᵀK1/n, because Hc = c
             self.support_: Ints = np.arange(n)
@@ -94,6 +121,13 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
         self._n_features_out = len(self.eigenvalues_)
         return self
 
+    def _kernel_parameters(self) -> tuple[float | str | None, int | None, float | None]:
+        given = self.gamma, self.degree, self.coef0
+        if given == (None, None, None) or not isinstance(self.kernel, str):
+            return given
+        gamma = "auto" if self.gamma is None else self.gamma
+        return gamma, self.degree, 1.0 if self.coef0 is None else self.coef0
+
     def _low_rank(self, blocks: Blocks, n: int) -> Factor | None:
         """A factor of K, if the user allows an approximate one or a small one turns out to be exact."""
         if self.max_rank is not None and n > self.max_rank:
@@ -101,7 +135,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
             factor = incomplete_cholesky(blocks, n, self.max_rank)
             return None if factor.indefinite and not self.kernel_.always_psd else factor
         if n > 1000 and self.kernel_.always_psd and not wants_lanczos(n, self.n_components):
-            check_fits_in_memory(n, n, copies=4)  # refuse now, and not after a long attempt
+            check_fits_in_memory(n, n, copies=5)  # refuse now, and not after a long attempt
             factor = incomplete_cholesky(blocks, n, rank := min(500, n // 4))
             return factor if len(factor.pivots) < rank else None
         return None
@@ -129,5 +163,11 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
                 f"Expected {len(self.eigenvalues_)} scores a row, not {scores.shape[1]}. "
                 "Give what transform returns."
             )
+        if self.alpha is not None:
+            check_positive("alpha", self.alpha)
+            samples = self.X_fit_.toarray() if sparse.issparse(self.X_fit_) else self.X_fit_
+            samples = samples if self.origin_ is None else samples + self.origin_
+            training_scores = self.eigenvectors_ * np.sqrt(self.eigenvalues_)
+            return ridge_regression(self.kernel_, training_scores, samples, self.alpha, scores)
         Z = preimages(self.kernel_, self.X_fit_, self.eigenvalues_, self.eigenvectors_, scores)
         return Z if self.origin_ is None else Z + self.origin_

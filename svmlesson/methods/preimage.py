@@ -1,11 +1,14 @@
 """From kernel PCA's scores back to points."""
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from svmlesson._internal.arrays import Floats, Samples, spans
+from svmlesson._internal.factorising import check_can_factorise, factorising
 from svmlesson.kernels import RBF, Kernel, Linear
 from svmlesson.kernels.tiles import weighted_sums
+
+SMALL_RIDGE = 1e-3  # beside a Gaussian's diagonal of 1
 
 
 def preimages(kernel: Kernel, X: Samples, values: Floats, V: Floats, scores: Floats) -> Floats:
@@ -47,8 +50,15 @@ def _fixed_point(kernel: RBF, X: Floats, w: Floats) -> Floats:
 
 def _learned_map(training_scores: Floats, X: Floats, scores: Floats) -> Floats:
     """Gaussian kernel ridge regression from the training scores to the training samples."""
-    kernel, mean = RBF().fitted_to(training_scores), X.mean(axis=0)
-    K = kernel(training_scores)
-    K.flat[:: len(K) + 1] += 1e-3
-    c = linalg.solve(K, X - mean, assume_a="pos", overwrite_a=True)
-    return mean + weighted_sums(kernel.blocks(scores, training_scores), len(scores), c)
+    kernel = RBF().fitted_to(training_scores)
+    mean = X.mean(axis=0)
+    return mean + ridge_regression(kernel, training_scores, X - mean, SMALL_RIDGE, scores)
+
+
+def ridge_regression(kernel: Kernel, X: Floats, Y: Floats, ridge: float, new_X: Floats) -> Floats:
+    """k(new_X, X) (K + ridge · I)⁻¹ Y."""
+    check_can_factorise(len(X))
+    K = kernel(X)
+    K.flat[:: len(K) + 1] += ridge
+    c = factorising(len(K), lambda: np.linalg.solve(K, Y))
+    return weighted_sums(kernel.blocks(new_X, X), len(new_X), c)

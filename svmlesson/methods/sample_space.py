@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from svmlesson._internal.arrays import Floats, Samples
+from svmlesson._internal.factorising import check_can_factorise, factorising
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_positive, check_whole
 from svmlesson.estimators.rollback import all_or_nothing
@@ -60,6 +61,7 @@ class SampleSpaceClassifier(KernelClassifier):
         self.members_ = [np.flatnonzero(labels == j) for j in range(len(self.classes_))]
         largest = max(map(len, self.members_))
         check_fits_in_memory(largest, largest, copies=3 + -(-len(labels) // largest))
+        check_can_factorise(largest, "Use fewer samples in each class.")
 
         def spectrum(own: np.ndarray) -> tuple[Floats, Floats]:
             n = len(own)
@@ -68,7 +70,7 @@ class SampleSpaceClassifier(KernelClassifier):
             )
             if not self.kernel_.always_psd and not is_psd(K, FORGIVEN * float(np.linalg.norm(K))):
                 warn_indefinite()
-            return positive_part(np.linalg.eigh(K), rounding_level(K.diagonal()))
+            return positive_part(factorising(n, lambda: np.linalg.eigh(K)), rounding_level(K.diagonal()))
 
         spectra = [spectrum(own) for own in self.members_]
         trace = sum(values.sum() for values, _ in spectra)

@@ -25,6 +25,9 @@ class Rows:
     float32_errors: Floats | None = None
     """If K is held in single precision: e, such that K_ij is off by about e_i e_j."""
 
+    entry_cost = 0.0
+    """Roughly how many nanoseconds an entry takes to compute."""
+
     def times_at(self, u: Floats, index: Ints) -> Floats:
         """(K @ u)[index]."""
         return self.times(u)[index]

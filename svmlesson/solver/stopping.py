@@ -3,13 +3,14 @@
 import copy
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlesson._internal.arrays import Ints
 from svmlesson._internal.parameters import check_positive, check_whole
-from svmlesson._internal.progress import Progress
+from svmlesson._internal.progress import long_job
 from svmlesson._internal.threads import one_blas_thread
 from svmlesson._internal.warning import warn
 from svmlesson.kernels.gram import FLOAT32_ROUNDING, IndefiniteKernelWarning, is_psd
@@ -32,16 +33,17 @@ class StoppingRule:
         if max_iter is not None and max_iter != -1:
             check_whole("max_iter, unless -1,", max_iter)
             self.max_iter = max_iter
-        self.progress = Progress(problems)
+        self.problems = problems
 
     def __enter__(self) -> "StoppingRule":
-        self._blas_limit = one_blas_thread()  # so that the answer does not depend on the threads
-        self._blas_limit.__enter__()
+        self._contexts = ExitStack()
+        self._contexts.enter_context(one_blas_thread())  # so that the answer does not depend on the threads
+        self.progress = self._contexts.enter_context(long_job("Training"))
+        self.progress.problems = self.problems
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.progress.close()
-        self._blas_limit.__exit__(None, None, None)
+        self._contexts.close()
 
     def after(self, steps: int) -> "StoppingRule":
         """The same rule, for a solve that continues one of this many steps."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlesson._internal.arrays import Floats, column_and_row
+from svmlesson._internal.factorising import check_can_factorise, factorising
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_positive
 from svmlesson.theory.mercer import GramFunction
@@ -120,7 +121,8 @@ def _solve(k: GramFunction, X: Floats, y: Floats, lam: float, free: Callable[[Fl
     K, T = k(X, X), free(X)
     n, m = T.shape
     system = np.block([[K + lam * np.eye(n), T], [T.T, np.zeros((m, m))]])
-    c, beta = np.split(np.linalg.solve(system, np.concatenate([y, np.zeros(m)])), [n])
+    right = np.concatenate([y, np.zeros(m)])
+    c, beta = np.split(factorising(n, lambda: np.linalg.solve(system, right)), [n])
 
     def f(Z: Floats) -> Floats:
         Z = np.asarray(Z, dtype=float)
@@ -139,4 +141,5 @@ def _checked(X: ArrayLike, y: ArrayLike, lam: float) -> tuple[Floats, Floats]:
     if not (np.isfinite(X).all() and np.isfinite(y).all()):
         raise ValueError("X or y holds NaN or infinity. Leave those rows out.")
     check_fits_in_memory(len(X), len(X), copies=4)
+    check_can_factorise(len(X))
     return X, y

@@ -37,7 +37,7 @@ class KernelRows(Rows):
         self.float32_errors = errors
         self.dtype = np.dtype(np.float64 if errors is None else np.float32)
         self.matrix_bytes = len(lengths) ** 2 * self.dtype.itemsize
-        self.cost = costs.entry_cost(kernel, X)
+        self.entry_cost = costs.entry_cost(kernel, X)
         self.replaces: KernelRows | None = None
 
     @cached_property
@@ -48,11 +48,12 @@ class KernelRows(Rows):
     def cache(self) -> RowCache:
         if self.replaces:  # one cache's worth of memory serves both precisions
             vars(self.replaces).pop("cache", None)
-        return RowCache(len(self.lengths), self.cache_bytes, self.dtype, costs.uses_worth_storing(self.cost))
+        admit_at = costs.uses_worth_storing(self.entry_cost)
+        return RowCache(len(self.lengths), self.cache_bytes, self.dtype, admit_at)
 
     def block(self, index: Index) -> Floats:
         index = np.arange(len(self.lengths))[index]
-        if self.cost < costs.PICK:
+        if self.entry_cost < costs.PICK:
             return block_in_strips(self.blocks, index, self.dtype)
         # Cached rows give their own entries and, by symmetry, their columns. Only the rest is computed.
         slots = self.cache.slot_of_row[index]

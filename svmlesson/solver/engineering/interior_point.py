@@ -9,11 +9,11 @@ With s the distances of x to its two walls and z their multipliers, it follows t
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_factor, cho_solve
+from scipy.linalg import LinAlgError, cho_solve
 
 from svmlesson._internal.arrays import EPSILON, Floats
-from svmlesson._internal.threads import threads_if_large
 from svmlesson.solver.engineering.block import Block
+from svmlesson.solver.engineering.cholesky import factorise
 from svmlesson.solver.engineering.feasibility import rebalanced
 
 MAX_ITERATIONS = 100  # it usually takes 15 to 40
@@ -39,7 +39,7 @@ def finish_by_newton(block: Block, report: Callable[[], None]) -> None:
     diagonal += DIAGONAL_FLOOR * (diagonal.max() or 1.0)
     # Errors of 2ε in the entries move K's eigenvalues by about √n times as much.
     ridge = 2 * EPSILON * np.sqrt(len(diagonal)) * diagonal
-    with threads_if_large(len(diagonal)), np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):
         for _ in range(RIDGE_ATTEMPTS):
             try:
                 x = _follow_central_path(block, diagonal, ridge, report)
@@ -72,7 +72,6 @@ def _follow_central_path(block: Block, diagonal: Floats, ridge: Floats, report: 
     farthest = 0.0
     system = np.empty_like(K)
     for _ in range(MAX_ITERATIONS):
-        report()
         # Fresh rounding errors at every step would stall the method. They go with the distance from c.
         distance = float(np.abs(x - c) @ np.sqrt(diagonal))
         if distance < RESIDUAL_REFRESH * farthest:
@@ -89,7 +88,8 @@ def _follow_central_path(block: Block, diagonal: Floats, ridge: Floats, report: 
         # Newton's system is (K + ridge + z/s) dx + db = right-hand side, with Σdx = −excess.
         np.copyto(system, K)
         system.flat[:: n + 1] += ridge + (z / s).sum(axis=0)
-        factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
+        factorise(system, report)
+        factor = system.T, False  # LAPACK reads by columns, so to it this is the upper factor Lᵀ
         along_b = cho_solve(factor, np.ones(n), check_finite=False)
 
         # Predict with a step towards s·z = 0. Then correct, towards the μ that this shows to be in reach.

@@ -10,6 +10,7 @@ from svmlesson._internal.compiling import compiled
 from svmlesson._internal.threads import in_parallel
 from svmlesson.kernels import Linear
 from svmlesson.solver.engineering.computed_rows import block_in_strips, rows_in_strips
+from svmlesson.solver.engineering.costs import entry_cost
 from svmlesson.solver.engineering.stored_rows import WORTH_TWO_THREADS, weighted_sum
 from svmlesson.solver.rows import Rows
 
@@ -20,6 +21,7 @@ class LinearRows(Rows):
     def __init__(self, X: Samples, lengths: Floats) -> None:
         self.X = X
         self.lengths = lengths
+        self.entry_cost = entry_cost(Linear(), X)
 
     def block(self, index: Index) -> Floats:
         samples = self.X[index]

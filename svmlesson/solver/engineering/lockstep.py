@@ -28,11 +28,11 @@ from svmlesson.solver.rows import Rows
 from svmlesson.solver.smo import smo
 from svmlesson.solver.stopping import StoppingRule
 
-FIRST_POOL = 48  # samples of each problem; one with under twice as many starts with them all
+FIRST_POOL = 64  # samples of each problem; one with under twice as many starts with them all
 FEWEST_ASKED = 16  # samples that a problem asks for, beyond one for each support vector that it has
 NEARLY = 0.1  # a sample this far outside the margin may soon be a violator
 LEVELS = 16  # thresholds to try in finding the worst violators, which is quicker than sorting
-VARIABLES_PER_JOB = 1500  # a job must repay the handing over to a thread
+VARIABLES_PER_JOB = 2500  # a job must repay the handing over to a thread
 
 STEPS_PER_BLOCK = 4  # for each variable; then the block is chosen afresh, which is how it shrinks
 FEWEST_STEPS = 300  # more, so that choosing the block is not the greater cost
@@ -50,7 +50,7 @@ OUTSIDE = -1  # the slot of a sample that is not in the pool
 def solve_in_lockstep(
     rows: Rows, joined: Problem, starts: list[int], samples: Ints, stop: StoppingRule
 ) -> list[Solution]:
-    """A solution, converged or not, for each of the classifiers' problems that lie end to end in `joined`."""
+    """A solution, converged or not, for each classifier's problem. They lie end to end in `joined`."""
     n = len(rows.lengths)
     count = len(starts) - 1
     mean_size = len(samples) / count

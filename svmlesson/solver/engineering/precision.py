@@ -10,6 +10,7 @@ from svmlesson.solver.rows import Rows
 
 ERROR_MARGIN = 8  # float32's error in g is taken to be within this multiple of its typical size
 MISLEADING = 0.1  # an error of this share of p misleads SMO more than float32 speeds it up
+MOST_MISLED = 0.1  # but this share of the samples may have one, so that outliers do not decide for all
 PARTIAL_RECHECKS = 3  # after this many fail, float32 is given up
 NEGLIGIBLE = 1e-4  # of the tolerance; float64's own errors need no fresh g until they add up to this
 
@@ -35,11 +36,13 @@ class Precision:
         else:
             # Independent errors add in squares.
             unit = ERROR_MARGIN * np.sqrt(np.square(c * rows.float32_errors).sum())
-            misleading = unit * rows.float32_errors.mean() > MISLEADING * np.abs(self.problem.p).max()
+            errors = unit * rows.float32_errors
+            is_large = errors > MISLEADING * np.abs(self.problem.p).max()
+            misleading = np.count_nonzero(is_large) > MOST_MISLED * len(c)
             unconfirmed = solution.converged and self.partial_rechecks >= PARTIAL_RECHECKS
             afresh = misleading or unconfirmed or stalled  # Newton's method needs float64
             if solution.converged and not afresh:
-                g = self._exact_near_margin(rows, c, g, solution, unit * rows.float32_errors)
+                g = self._exact_near_margin(rows, c, g, solution, errors)
                 solution = certify(self.problem, c, g, self.tol)
         if afresh:
             rows = rows.in_float64()

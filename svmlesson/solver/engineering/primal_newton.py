@@ -63,7 +63,7 @@ def primal_newton(
         if is_last and not wrong:
             break
         in_corner = np.count_nonzero((lower < c) & (c < upper))
-        working = _nearest_or_wrong(r, is_wrong, max(fewest, SPARE * (in_corner + wrong)))
+        working = _nearest_or_wrong(r, is_wrong, max(fewest, SPARE * int(in_corner + wrong)))
         if stage > 0 or wrong < fewest:
             h = max(NARROWING * h, final_h)
     return c
@@ -86,31 +86,55 @@ def _minimise(
     report: Callable[[], None],
 ) -> Floats:
     """Move θ = (w, b) to the smoothed primal's minimum, and return c. A has the rows (x_i, 1)."""
-    p, lower, upper = part.p, part.lower, part.upper
-    penalty = np.ones(len(theta))  # ½‖w‖² = ½ Σ penalty_j θ_j²
-    penalty[-1] = 0
-    roots = np.sqrt((upper - lower) / h)  # of the loss's curvature in the corner
-    r = p - A @ theta
+    r = part.p - A @ theta
     for _ in range(MAX_STEPS):
         report()
-        c = _coefficients(lower, upper, r, h)
-        corner = ((lower < c) & (c < upper)).nonzero()[0]
-        # gradient = (w, 0) − Σ c_i a_i,   Hessian = diag(penalty) + Σ_corner (C_i / h) a_i a_iᵀ
-        gradient = penalty * theta - held - c @ A
-        B = A[corner] * roots[corner, None]
-        hessian = B.T @ B
-        diagonal = np.einsum("ii->i", hessian)
-        diagonal *= 1 + len(theta) * EPSILON  # rounding must not make it singular
-        diagonal += penalty if len(corner) else 1.0  # nor an empty corner, where b has no curvature
-        step = np.linalg.solve(hessian, -gradient)
-
-        df = A @ step
-        t = _line_search(lower, upper, r, df, h, gradient @ step, step[:-1] @ step[:-1])
-        theta += t * step
-        r -= t * df
-        if not np.abs(df[corner] if len(corner) else df).max() > precision * h:  # or NaN
+        if not _newton_step(A, part.lower, part.upper, held, h, theta, r) > precision * h:  # or NaN
             break
-    return _coefficients(lower, upper, r, h)
+    return _coefficients(part.lower, part.upper, r, h)
+
+
+@compiled
+def _newton_step(
+    A: Floats, lower: Floats, upper: Floats, held: Floats, h: float, theta: Floats, r: Floats
+) -> float:
+    """Update θ and r in place. Returns how far a full step would move the residuals in the corner."""
+    n, size = A.shape
+    c = _coefficients(lower, upper, r, h)
+
+    # Hessian = diag(1, …, 1, 0) + Σ_corner (C_i / h) a_i a_iᵀ
+    corner = np.empty(n, np.intp)
+    count = 0
+    for i in range(n):
+        corner[count] = i
+        count += (lower[i] < c[i]) & (c[i] < upper[i])
+    B = np.empty((count, size))
+    for place, i in enumerate(corner[:count]):
+        root = np.sqrt((upper[i] - lower[i]) / h)
+        for j in range(size):
+            B[place, j] = root * A[i, j]
+    hessian = B.T @ B
+
+    # −gradient = Σ c_i a_i − (w, 0)
+    downhill = c @ A
+    for j in range(size):
+        is_w = j < size - 1
+        downhill[j] += held[j] - is_w * theta[j]
+        hessian[j, j] *= 1 + size * EPSILON  # rounding must not make it singular
+        hessian[j, j] += is_w or count == 0  # nor must an empty corner, where b has no curvature
+
+    step = np.linalg.solve(hessian, downhill)
+    df = A @ step
+    dw = step[:-1]
+    t = _line_search(lower, upper, c, r, df, h, float(-downhill @ step), float(dw @ dw))
+    for j in range(size):
+        theta[j] += t * step[j]
+    for i in range(n):
+        r[i] -= t * df[i]
+    farthest = 0.0 if count else abs(step[-1]) + abs(df[0])
+    for i in corner[:count]:
+        farthest = max(farthest, abs(df[i]))
+    return farthest
 
 
 @compiled
@@ -123,10 +147,10 @@ def _coefficients(lower: Floats, upper: Floats, r: Floats, h: float) -> Floats:
 
 @compiled
 def _line_search(
-    lower: Floats, upper: Floats, r: Floats, df: Floats, h: float, first_slope: float, dw_squared: float
-) -> float:
+    lower: Floats, upper: Floats, c: Floats, r: Floats, df: Floats,
+    h: float, first_slope: float, dw_squared: float,
+) -> float:  # fmt: skip
     """The t that nearly minimises the primal along a step: Newton's method again, kept within a bracket."""
-    before = _coefficients(lower, upper, r, h)
     low = 0.0
     high = np.inf
     t = 1.0
@@ -137,7 +161,7 @@ def _line_search(
             steepness = (upper[i] - lower[i]) * (1 / h)
             unclipped = steepness * (r[i] - t * df[i])
             c_i = min(max(unclipped, lower[i]), upper[i])
-            slope -= (c_i - before[i]) * df[i]
+            slope -= (c_i - c[i]) * df[i]
             curvature += steepness * df[i] * df[i] if c_i == unclipped else 0.0
         if abs(slope) <= FLAT_ENOUGH * abs(first_slope):
             return t

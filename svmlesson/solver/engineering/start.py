@@ -37,7 +37,10 @@ def starting_point(
         return c, g
 
     with np.errstate(all="ignore"):
-        new_c = method(rows, problem, c, stop.tol, lambda: stop.progress.report(0, 1.0))
+        try:
+            new_c = method(rows, problem, c, stop.tol, lambda: stop.progress.report(0, 1.0))
+        except np.linalg.LinAlgError:  # the scales are beyond float64, which `solve` can handle
+            return c, g
         new_c = rebalanced(new_c, 0.0, problem.lower, problem.upper)
         new_g = p - rows.times(new_c)
         # 2D = cᵀ(p + g)

@@ -1,0 +1,32 @@
+"""Factorising an n × n matrix takes some n³ steps, in one call to LAPACK."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from svmlesson._internal.progress import in_background
+from svmlesson._internal.threads import one_blas_thread
+
+Result = TypeVar("Result")
+
+LARGE = 1000  # rows; with fewer it takes well under a second, and threads gain less than they cost
+MOST_ROWS = 15_000  # here it takes minutes
+
+
+def check_can_factorise(n: int, cure: str = "Use fewer samples.") -> None:
+    """Refuse at once what would take too long."""
+    if n > MOST_ROWS:
+        raise ValueError(
+            f"This needs to factorise a {n:,} × {n:,} matrix, and the limit is {MOST_ROWS:,} samples, "
+            f"because the time grows like n³. {cure}"
+        )
+
+
+def factorising(n: int, work: Callable[[], Result]) -> Result:
+    """``work()``. If n is large, it shows its progress and Ctrl-C gives it up.
+
+    For that, `work` must use numpy.linalg: scipy.linalg lets no other thread run meanwhile.
+    """
+    if n > LARGE:
+        return in_background(work)
+    with one_blas_thread():
+        return work()
