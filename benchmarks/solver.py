@@ -84,9 +84,7 @@ def race(problems: Iterable[Case]) -> dict[str, tuple[float, ...]]:
     for name, chosen in ("all", times), ("not linear", [key for key in times if "linear" not in key]):
         mean = geometric_mean(times[key][1] / times[key][0] for key in chosen)
         worst = min(min(times[key][1:]) / times[key][0] for key in chosen)
-        print(
-            f"\n{len(chosen)}, {name}: geometric mean {mean:.1f} × scikit-learn; worst {worst:.1f} × faster peer"
-        )
+        print(f"\n{len(chosen)}, {name}: mean {mean:.1f} × scikit-learn; worst {worst:.1f} × faster peer")
     return times
 
 
@@ -133,12 +131,13 @@ def outliers(arguments: argparse.Namespace) -> None:
     rng = np.random.default_rng(arguments.seeds[0])
     clean, y = kinds.table(rng, 15_000, 12)
     dirty = kinds.with_outliers(rng, clean)
-    for name, settings in {
+    kernels: dict[str, dict[str, Any]] = {
         "Gaussian": {"gamma": 0.1},
         "linear": {"kernel": "linear"},
         "quadratic": {"kernel": "poly", "degree": 2, "gamma": 0.1, "coef0": 1},
         "cubic": {"kernel": "poly", "degree": 3, "gamma": 0.1, "coef0": 1},
-    }.items():
+    }
+    for name, settings in kernels.items():
         svm = svmlesson.SVC(**settings)
         before, after = (
             [timed(partial(svm.fit, X, y)), timed(partial(svm.predict, X))] for X in (clean, dirty)
@@ -212,7 +211,7 @@ def path(arguments: argparse.Namespace) -> None:
 
 
 def samples_of_each_route(seed: int) -> Iterator[Case]:
-    for kind, kernel in [
+    routes: list[tuple[Any, str]] = [
         (kinds.table, "rbf"),
         (kinds.table, "poly"),
         (kinds.table, "linear"),
@@ -220,7 +219,8 @@ def samples_of_each_route(seed: int) -> Iterator[Case]:
         (kinds.long_rows, "rbf"),
         (kinds.documents, "rbf"),
         (kinds.documents, "linear"),
-    ]:
+    ]
+    for kind, kernel in routes:
         yield case(
             kind.__name__.replace("_", " "), kind(np.random.default_rng(seed), 3000, 10), kernel, 1, coef0=1
         )

@@ -62,7 +62,13 @@ class KernelEstimator(BaseEstimator):
         if not _takes_vectors(kernel, X):
             return kernel.check(X) if isinstance(kernel, Kernel) else check_objects(X)
         checked = kernel.check(X) if isinstance(kernel, Kernel) else check_vectors(X)
-        validate_data(self, X if hasattr(X, "columns") else checked, reset=is_training, skip_check_array=True)
+        has_names = hasattr(X, "columns") or hasattr(self, "feature_names_in_")
+        if is_training and not has_names:  # scikit-learn would take as long over this as a small fit does
+            self.n_features_in_ = checked.shape[1]
+        elif has_names or checked.shape[1] != self.n_features_in_:
+            validate_data(
+                self, X if hasattr(X, "columns") else checked, reset=is_training, skip_check_array=True
+            )
         return checked
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -25,9 +25,7 @@ Result = TypeVar("Result")
 WORTH_A_THREAD = 256  # variables; smaller problems spend their time in Python, where threads must take turns
 SMALL_PAIR = 600  # samples; the pairs of smaller classes are solved together, on one pool of rows
 LARGE_PAIR = 2000  # from here on, `solve` spends little of its time in Python
-# Nanoseconds for an entry of K
-CHEAP = 1.5  # above this, float32 saves more than lockstep, which is all in float64
-WORTH_SHARING = 3.0  # below this, a pair computes its entries sooner than it copies them
+CHEAP = 1.5  # nanoseconds for an entry of K; costlier ones are worth sharing between pairs, in float32
 
 
 def solve_each(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: float) -> list[Solution]:
@@ -92,7 +90,7 @@ class SharedRows:
         if not self.is_split:
             return rows.matrix_bytes <= rows.cache_bytes
         # The problems' own parts need room too.
-        return rows.entry_cost > WORTH_SHARING and 2 * rows.matrix_bytes <= rows.cache_bytes
+        return rows.entry_cost > CHEAP and 2 * rows.matrix_bytes <= rows.cache_bytes
 
     def rows_of(self, k: int) -> Rows:
         """The Gram matrix of the variables of problem k."""

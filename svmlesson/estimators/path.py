@@ -1,6 +1,5 @@
 """One model for each value of C, at far less than the cost of separate fits."""
 
-import copy
 import itertools
 import math
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,7 @@ import numpy as np
 from svmlesson._internal.arrays import Floats
 from svmlesson.estimators.batch import SharedRows
 from svmlesson.estimators.problems import Problems
-from svmlesson.estimators.rollback import unfitted_copy
+from svmlesson.estimators.rollback import shallow_copy, unfitted_copy
 from svmlesson.estimators.support_vectors import SupportVectorMachine
 from svmlesson.solver.engineering.rounding import allow_for_rounding
 from svmlesson.solver.engineering.working_set import NEWCOMERS
@@ -73,7 +72,7 @@ def c_path(svm: Model, X: Any, y: Any, Cs: Iterable[float], sample_weight: Any =
         solutions = _solve_paths(rows, problems, rising, stop)
     template._warn_unless_optimal(rows, problems, [s for C in rising for s in solutions[C]], stop)
 
-    models = [copy.copy(template) for _ in Cs]
+    models = [shallow_copy(template) for _ in Cs]
     for model, C in zip(models, Cs, strict=True):
         model.C = C
         model._keep_support_vectors(training, problems, solutions[C])

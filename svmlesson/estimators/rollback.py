@@ -21,8 +21,15 @@ def all_or_nothing(fit: F) -> F:
     return cast(F, fit_a_copy)
 
 
+def shallow_copy(model: Model) -> Model:
+    """`copy.copy`, without the steps of pickling, which take longer than a warm start."""
+    copy = object.__new__(type(model))
+    copy.__dict__ = vars(model).copy()
+    return copy
+
+
 def unfitted_copy(model: Model) -> Model:
     """A shallow copy without the results of an earlier fit, whose names end in an underscore."""
-    copy = object.__new__(type(model))
+    copy = shallow_copy(model)
     copy.__dict__ = {name: value for name, value in vars(model).items() if not name.endswith("_")}
     return copy

@@ -1,6 +1,7 @@
 """Checks on Gram matrices."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ def check_gram(K: Any) -> Floats:
         raise ValueError(f"A precomputed Gram matrix must be square, not of shape {K.shape}. Pass k(X, X).")
     n = len(K)
     # Kv and Kᵀv, for an irregular v, show any NaN or asymmetry far sooner than reading down the columns does.
-    v = (2 + np.sin(np.arange(n) ** 2)) / 3
+    v = _irregular(n)
     with np.errstate(over="ignore", invalid="ignore"):
         across = K @ v
         down = v @ K
@@ -58,6 +59,12 @@ def check_gram(K: Any) -> Floats:
             "Turn distances into similarities, for example with np.exp(-D**2 / (2 * sigma**2))."
         )
     return K
+
+
+@lru_cache(1)
+def _irregular(n: int) -> Floats:
+    """Numbers from 1/3 to 1 that follow no pattern."""
+    return (2 + np.sin(np.arange(n) ** 2)) / 3
 
 
 def is_psd(K: Floats, slack: float) -> bool:

@@ -1,6 +1,5 @@
 """The marginalised graph kernel (Kashima et al. 2003), with the extensions of Mahé et al. (2004)."""
 
-import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -131,12 +130,14 @@ class RandomWalk(ObjectKernel):
         def row(i: int, others: Ints) -> Floats:
             k = np.empty(len(others))
             shape = sizes[i], sizes[others].max()
-            tables = np.zeros(shape), np.zeros(shape, bool), np.zeros((math.prod(shape), 2), np.int32)
+            r = np.zeros(shape)
+            seen = np.zeros(shape, bool)
+            pairs = np.zeros((r.size, 2), np.int32)
             position = 0, 1, 0, 0.0
             while position[0] < len(others):
                 tick()
                 position = _walks(
-                    i, others, first_state, stop, first_step, target, label, k, *tables, *position
+                    i, others, first_state, stop, first_step, target, label, k, r, seen, pairs, *position
                 )
             return k
 

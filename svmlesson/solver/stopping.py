@@ -73,8 +73,8 @@ def warn_if_indefinite(rows: Rows, support: Ints) -> None:
     """The certificate needs a PSD kernel. A test on a few samples can refute that, but never prove it."""
     is_other = np.ones(len(rows.lengths), bool)
     is_other[support] = False
-    count = np.clip(len(support), FEWEST_TESTED, MOST_TESTED)
-    tested = np.argsort(is_other, kind="stable")[:count]  # support vectors first
+    others = is_other.nonzero()[0][: max(FEWEST_TESTED - len(support), 0)]
+    tested = np.concatenate([support[:MOST_TESTED], others])
     error = FLOAT32_ROUNDING * rows.lengths.max() ** 2
     if rows.float32_errors is not None:
         error += rows.float32_errors[tested].max() ** 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import cho_factor, solve_triangular
 
 from svmlesson._internal.arrays import Floats, spans
 from svmlesson._internal.threads import in_parallel
@@ -27,7 +27,7 @@ def _finish_columns(A: Floats, columns: slice, below: list[slice]) -> None:
             A[rows, columns] - A[rows, earlier] @ A[columns, earlier].T if columns.start else A[rows, columns]
         )
 
-    L = cholesky(remainder(columns).T, overwrite_a=True, check_finite=False).T
+    L, _ = cho_factor(remainder(columns), lower=True, overwrite_a=True, check_finite=False)
 
     def finish(rows: slice) -> None:
         A[rows, columns] = solve_triangular(L, remainder(rows).T, lower=True, check_finite=False).T

@@ -11,14 +11,14 @@ from svmlesson.kernels.precision import magnitudes
 from svmlesson.solver.engineering.computed_rows import KernelRows
 from svmlesson.solver.engineering.linear_rows import LinearRows
 from svmlesson.solver.engineering.stored_rows import StoredRows
-from svmlesson.solver.engineering.working_set import NEWCOMERS
+from svmlesson.solver.engineering.working_set import MOST, NEWCOMERS
 from svmlesson.solver.rows import Rows
 
 FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
 SAFE_RANGE = 1e15  # float32 can square any value from 1/SAFE_RANGE to this
 MOST_CANCELLATION = 1e3  # it can spare three of its seven digits
 MOST_OUTLIERS = 0.1  # and this share of the samples may lose more
-QUICK_TO_STORE = 3e6  # nanoseconds for all of K; the Python of a few rounds with a cache takes as long
+QUICK_TO_STORE = 2.5  # nanoseconds an entry; then all of a K that fits one block costs less than its rounds
 FEW_DOCUMENTS = 3000  # up to here, the blocks of a sparse fit alone hold as many entries as half of K
 
 
@@ -36,7 +36,7 @@ def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
         rows = rows.in_float64()  # a sparse product is no quicker in float32, and would need a recheck
     are_objects = X.ndim == 1  # strings, trees or graphs: no entry should be computed twice
     are_few_documents = sparse.issparse(X) and X.shape[0] <= FEW_DOCUMENTS
-    is_quick = rows.entry_cost * X.shape[0] ** 2 <= QUICK_TO_STORE
+    is_quick = rows.entry_cost <= QUICK_TO_STORE and X.shape[0] <= MOST
     if (are_objects or are_few_documents or is_quick) and rows.matrix_bytes <= cache_bytes:
         return rows.stored()
     return rows

@@ -88,8 +88,8 @@ def _follow_central_path(block: Block, diagonal: Floats, ridge: Floats, report: 
         # Newton's system is (K + ridge + z/s) dx + db = right-hand side, with Σdx = −excess.
         np.copyto(system, K)
         system.flat[:: n + 1] += ridge + (z / s).sum(axis=0)
-        factorise(system, report)
-        factor = system.T, False  # LAPACK reads by columns, so to it this is the upper factor Lᵀ
+        factorise(system.T, report)  # LAPACK reads by columns, and the system is symmetric
+        factor = system.T, True
         along_b = cho_solve(factor, np.ones(n), check_finite=False)
 
         # Predict with a step towards s·z = 0. Then correct, towards the μ that this shows to be in reach.

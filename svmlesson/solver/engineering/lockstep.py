@@ -200,14 +200,14 @@ def _ask(
     wanted = FEWEST_ASKED
     slopes = np.empty(len(c))
     for i in range(len(c)):
-        wanted += c[i] != 0
+        wanted += int(c[i] != 0)
         slopes[i] = y[i] * (g[i] - b) if slots[samples[i]] == OUTSIDE else -np.inf
     threshold = worst
     for _ in range(LEVELS):
         threshold -= (worst + NEARLY) / LEVELS
         found = 0
         for slope in slopes:
-            found += slope > threshold
+            found += int(slope > threshold)
         if found >= wanted:
             break
     for i in range(len(c)):

@@ -1,7 +1,5 @@
 """Float64's rounding errors in g, and a duality gap that is a bound in spite of them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from svmlesson._internal.arrays import EPSILON, Floats
@@ -42,7 +40,9 @@ def allow_for_rounding(problem: Problem, solution: Solution, lengths: Floats, to
 def _widened(problem: Problem, solution: Solution, lengths: Floats, tol: float) -> Solution:
     gap, error_in_D = worst_case(problem.lower, problem.upper, solution.c, solution.g, solution.b, lengths)
     bound = relative_gap(solution.objective - error_in_D, gap)
-    return replace(solution, duality_gap=bound, converged=solution.converged and bound <= tol)
+    return Solution(
+        **vars(solution) | {"duality_gap": bound, "converged": solution.converged and bound <= tol}
+    )
 
 
 @compiled
