@@ -13,7 +13,6 @@ from svmlesson.solver.engineering.computed_rows import KernelRows
 from svmlesson.solver.engineering.lockstep import solve_in_lockstep
 from svmlesson.solver.engineering.repeated_rows import RepeatedRows
 from svmlesson.solver.engineering.schedule import HAND_SIZED
-from svmlesson.solver.engineering.working_set import NEWCOMERS
 from svmlesson.solver.problem import Solution
 from svmlesson.solver.rows import Rows
 from svmlesson.solver.solve import solve
@@ -25,6 +24,8 @@ Result = TypeVar("Result")
 WORTH_A_THREAD = 256  # variables; smaller problems spend their time in Python, where threads must take turns
 SMALL_PAIR = 600  # samples; the pairs of smaller classes are solved together, on one pool of rows
 LARGE_PAIR = 2000  # from here on, `solve` spends little of its time in Python
+RECHECK_COST = 50_000  # entries of K; rechecking a problem in float64 takes as long as float32 saves on these
+PYTHON_PER_PROBLEM = 600_000  # nanoseconds that lockstep saves, against what its float64 adds
 CHEAP = 1.5  # nanoseconds for an entry of K; costlier ones are worth sharing between pairs, in float32
 
 
@@ -54,7 +55,9 @@ def _attempts(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: f
     are_pairs = sizes.max() < n
     if not are_pairs or n <= HAND_SIZED or problems.joined.is_hard_margin:
         return []
-    are_small = sizes.mean() <= SMALL_PAIR
+    is_cheap = rows.entry_cost <= CHEAP
+    python_dominates = is_cheap or rows.entry_cost * n**2 <= PYTHON_PER_PROBLEM * len(problems)
+    are_small = sizes.mean() <= SMALL_PAIR and python_dominates
     most_samples = math.sqrt(cache_bytes / np.dtype(np.float64).itemsize)
     if are_small and n <= most_samples:
         return solve_in_lockstep(rows.in_float64(), problems.joined, problems.starts, problems.samples, stop)
@@ -66,7 +69,7 @@ def _attempts(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: f
         stop.progress.solved += solution.converged
         return solution
 
-    if sizes.max() <= min(LARGE_PAIR, most_samples) and (are_small or rows.entry_cost <= CHEAP):
+    if sizes.max() <= min(LARGE_PAIR, most_samples) and (are_small or is_cheap):
         return in_parallel(alone, range(len(problems)))
     return []
 
@@ -80,7 +83,7 @@ class SharedRows:
         self.largest = np.diff(problems.starts).max()
         self.is_split = self.largest < self.n  # each problem has only some of the samples
         self.threads = min(users, os.cpu_count() or 1)
-        if self.largest <= NEWCOMERS:  # rechecking each problem would cost more than float32 saves
+        if len(problems) * RECHECK_COST > self.n**2:
             rows = rows.in_float64()
         if isinstance(rows, KernelRows) and users > 1 and self._is_worth_storing(rows):
             rows = rows.stored(1 if self.is_split else self.threads)

@@ -40,7 +40,7 @@ def linear_gap(svm, X, y, weights=1.0):
 @settings(max_examples=30)
 @given(
     st.integers(0, 999), st.sampled_from(["dense", "unscaled", "separable", "ties", "rare", "sparse"]),
-    st.sampled_from([1e-4, 1, 100]), st.booleans(),
+    st.sampled_from([1e-4, 1, 100, 1e4]), st.booleans(),
 )  # fmt: skip
 def test_a_large_linear_problem_is_certified(seed, kind, C, weighted):
     X, y = (

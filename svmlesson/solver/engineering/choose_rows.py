@@ -9,6 +9,7 @@ from svmlesson.kernels.geometry import squared_norms
 from svmlesson.kernels.gram import check_finite
 from svmlesson.kernels.precision import magnitudes
 from svmlesson.solver.engineering.computed_rows import KernelRows
+from svmlesson.solver.engineering.costs import entry_cost
 from svmlesson.solver.engineering.linear_rows import LinearRows
 from svmlesson.solver.engineering.stored_rows import StoredRows
 from svmlesson.solver.engineering.working_set import MOST, NEWCOMERS
@@ -25,7 +26,8 @@ FEW_DOCUMENTS = 3000  # up to here, the blocks of a sparse fit alone hold as man
 def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
     """The cheapest form of k(X, X) that is safe to start with."""
     with np.errstate(over="ignore", invalid="ignore"):  # check_finite says it better
-        if X.shape[0] <= NEWCOMERS:  # the first block is all of K
+        is_wide_linear = isinstance(kernel, Linear) and entry_cost(kernel, X) > QUICK_TO_STORE
+        if X.shape[0] <= (2 * NEWCOMERS if is_wide_linear else NEWCOMERS):  # the first blocks would cost more
             return StoredRows(check_finite(kernel.blocks(X, X)(ALL, ALL)))
         if isinstance(kernel, Linear):
             return LinearRows(X, np.sqrt(check_finite(squared_norms(X))))

@@ -11,6 +11,7 @@ few steps, and narrows stage by stage. A stage works on the samples near the cor
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
 from svmlesson._internal.arrays import EPSILON, Floats, Ints
 from svmlesson._internal.compiling import compiled
@@ -28,7 +29,7 @@ FEWEST = 300  # samples to work on; with fewer, a step's time is all Python's
 FEWEST_PER_FEATURE = 10  # more of those: about one free support vector for each feature must be among them
 SPARE = 3  # samples to work on, for each that is in the corner or on the wrong wall
 
-MAX_TRIALS = 30  # of a step's length
+MAX_TRIALS = 100  # of a step's length; with a large C it may have to be halved 50 times
 FLAT_ENOUGH = 0.1  # a length is accepted when the slope along the step has fallen to this share
 
 
@@ -49,7 +50,8 @@ def primal_newton(
     for stage in range(MAX_STAGES):
         is_last = h <= final_h
         A = np.ones((len(working), d + 1))
-        A[:, :d] = rows.X[working] if len(working) < n else rows.X
+        X = rows.X[working] if len(working) < n else rows.X
+        A[:, :d] = X.toarray() if sparse.issparse(X) else X
         held = sums - c[working] @ A
         part = Problem(p[working], lower[working], upper[working])
         c[working] = _minimise(A, part, held, theta, h, PRECISE if is_last else ROUGH, report)

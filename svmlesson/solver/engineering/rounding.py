@@ -40,9 +40,10 @@ def allow_for_rounding(problem: Problem, solution: Solution, lengths: Floats, to
 def _widened(problem: Problem, solution: Solution, lengths: Floats, tol: float) -> Solution:
     gap, error_in_D = worst_case(problem.lower, problem.upper, solution.c, solution.g, solution.b, lengths)
     bound = relative_gap(solution.objective - error_in_D, gap)
-    return Solution(
-        **vars(solution) | {"duality_gap": bound, "converged": solution.converged and bound <= tol}
-    )
+    widened = Solution(**vars(solution))
+    widened.duality_gap = bound
+    widened.converged = solution.converged and bound <= tol
+    return widened
 
 
 @compiled

@@ -14,7 +14,10 @@ from svmlesson.solver.rows import Rows
 from svmlesson.solver.stopping import StoppingRule
 
 FEWEST_VARIABLES = 2000  # SMO is as quick on fewer
-MOST_FEATURES = 200  # for Newton's method, whose steps cost the square of their number
+# For Newton's method, whose steps cost the square of the number of features
+MOST_FEATURES = 200
+SAMPLES_PER_FEATURE = 25
+MOST_ENTRIES = 50_000_000  # of sparse rows, which it makes dense
 
 
 def starting_point(
@@ -29,9 +32,11 @@ def starting_point(
         rows = rows.rows.part(rows.samples, cache_share=1)
     if not isinstance(rows, LinearRows):
         return c, g
-    if sparse.issparse(rows.X):
+    n, d = rows.X.shape
+    is_narrow = d <= MOST_FEATURES and n >= SAMPLES_PER_FEATURE * d
+    if sparse.issparse(rows.X) and not (is_narrow and n * d <= MOST_ENTRIES):
         method = coordinate_ascent
-    elif rows.X.shape[1] <= MOST_FEATURES:
+    elif is_narrow:
         method = primal_newton
     else:
         return c, g
