@@ -35,6 +35,7 @@ class SupportVectorMachine(KernelEstimator):
     tol: float
     max_iter: int
     cache_size: float
+    _is_one_versus_one = False
 
     def _check_input(self, X: Any, y: Any, sample_weight: Any) -> TrainingSet:
         """Refuse bad parameters and data, and leave out the samples of weight 0."""
@@ -65,7 +66,8 @@ class SupportVectorMachine(KernelEstimator):
             few = training.X[:TRIAL_SAMPLES]
             check_gram(self.kernel_.blocks(few, few)(ALL, ALL))
         with one_blas_thread():
-            return choose_rows(self.kernel_, self._centred(training.X), self._cache_bytes)
+            X = self._centred(training.X)
+            return choose_rows(self.kernel_, X, self._cache_bytes, for_pairs=self._is_one_versus_one)
 
     @property
     def _cache_bytes(self) -> float:

@@ -22,10 +22,10 @@ def factorise(A: Floats, report: Callable[[], None]) -> None:
 def _finish_columns(A: Floats, columns: slice, below: list[slice]) -> None:
     def remainder(rows: slice) -> Floats:
         """The tile of A, less what the earlier columns of L account for."""
+        if columns.start == 0:
+            return A[rows, columns]
         earlier = slice(0, columns.start)
-        return (
-            A[rows, columns] - A[rows, earlier] @ A[columns, earlier].T if columns.start else A[rows, columns]
-        )
+        return A[rows, columns] - A[rows, earlier] @ A[columns, earlier].T
 
     L, _ = cho_factor(remainder(columns), lower=True, overwrite_a=True, check_finite=False)
 

@@ -23,8 +23,8 @@ QUICK_TO_STORE = 2.5  # nanoseconds an entry; then all of a K that fits one bloc
 FEW_DOCUMENTS = 3000  # up to here, the blocks of a sparse fit alone hold as many entries as half of K
 
 
-def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
-    """The cheapest form of k(X, X) that is safe to start with."""
+def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float, *, for_pairs: bool) -> Rows:
+    """The cheapest form of k(X, X) that is safe to start with. Pairs of classes each take a part of it."""
     with np.errstate(over="ignore", invalid="ignore"):  # check_finite says it better
         is_wide_linear = isinstance(kernel, Linear) and entry_cost(kernel, X) > QUICK_TO_STORE
         if X.shape[0] <= (2 * NEWCOMERS if is_wide_linear else NEWCOMERS):  # the first blocks would cost more
@@ -38,7 +38,7 @@ def choose_rows(kernel: Kernel, X: Samples, cache_bytes: float) -> Rows:
         rows = rows.in_float64()  # a sparse product is no quicker in float32, and would need a recheck
     are_objects = X.ndim == 1  # strings, trees or graphs: no entry should be computed twice
     are_few_documents = sparse.issparse(X) and X.shape[0] <= FEW_DOCUMENTS
-    is_quick = rows.entry_cost <= QUICK_TO_STORE and X.shape[0] <= MOST
+    is_quick = not for_pairs and rows.entry_cost <= QUICK_TO_STORE and X.shape[0] <= MOST
     if (are_objects or are_few_documents or is_quick) and rows.matrix_bytes <= cache_bytes:
         return rows.stored()
     return rows

@@ -54,6 +54,7 @@ def solve_in_lockstep(
     n = len(rows.lengths)
     count = len(starts) - 1
     mean_size = len(samples) / count
+    problems_per_job = math.ceil(VARIABLES_PER_JOB / mean_size)
     c = np.zeros(len(samples))
     g = joined.p.copy()
     records = np.zeros((count, 7))
@@ -70,7 +71,7 @@ def solve_in_lockstep(
     is_waiting = np.ones(count, bool)
 
     def advance(some: Ints) -> None:
-        stop.progress.report(0, 1.0)
+        stop.progress.tick()
         _advance(some, *problems, K, slots, float(stop.tol), max_steps, records, is_asked, is_waiting)
 
     while is_waiting.any():
@@ -79,9 +80,7 @@ def solve_in_lockstep(
         slots[new] = np.arange(pooled, pooled + len(new))
         pooled += len(new)
         waiting = np.flatnonzero(is_waiting)
-        in_parallel(
-            advance, [waiting[span] for span in spans(len(waiting), math.ceil(VARIABLES_PER_JOB / mean_size))]
-        )
+        in_parallel(advance, [waiting[span] for span in spans(len(waiting), problems_per_job)])
 
     solutions = []
     for (first, last), record in zip(itertools.pairwise(starts), records.tolist(), strict=True):
@@ -102,8 +101,9 @@ def _advance(
     """Take each problem on until it is certified, or stalls, or must wait for more samples."""
     for k in problems:
         own = slice(starts[k], starts[k + 1])
-        samples, y, c, g = all_samples[own], all_y[own], all_c[own], all_g[own]
-        lower, upper = all_lower[own], all_upper[own]
+        samples = all_samples[own]
+        y, lower, upper = all_y[own], all_lower[own], all_upper[own]
+        c, g = all_c[own], all_g[own]
         record = records[k]
         is_waiting[k] = False
         reached_goal = False
@@ -174,18 +174,24 @@ def _improve(
         return 0
     rows = np.empty(size, np.intp)
     columns = np.empty(size, np.intp)
-    part = np.empty((4, size))
+    g_block = np.empty(size)
+    c_block = np.empty(size)
+    lower_block = np.empty(size)
+    upper_block = np.empty(size)
     for place, i in enumerate(block):
         rows[place] = slots[samples[i]]
         columns[place] = samples[i]
-        part[0, place], part[1, place], part[2, place], part[3, place] = g[i], c[i], lower[i], upper[i]
+        g_block[place] = g[i]
+        c_block[place] = c[i]
+        lower_block[place] = lower[i]
+        upper_block[place] = upper[i]
     K_block = np.empty((size, size))
     gather(K, rows, columns, K_block)
-    steps, _, _ = smo(K_block, part[0], part[1], part[2], part[3], goal, max_steps)
+    steps, _, _ = smo(K_block, g_block, c_block, lower_block, upper_block, goal, max_steps)
     for place, i in enumerate(block):
-        change = part[1, place] - c[i]
+        change = c_block[place] - c[i]
         if change != 0:
-            c[i] = part[1, place]
+            c[i] = c_block[place]
             row = K[rows[place]]
             for j in range(len(g)):
                 g[j] -= change * row[np.uintp(samples[j])]

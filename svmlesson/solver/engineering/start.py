@@ -13,7 +13,7 @@ from svmlesson.solver.problem import Problem
 from svmlesson.solver.rows import Rows
 from svmlesson.solver.stopping import StoppingRule
 
-FEWEST_VARIABLES = 2000  # SMO is as quick on fewer
+FEWEST_VARIABLES = 2000  # on fewer, SMO takes some milliseconds, and is not worth compiling more for
 # For Newton's method, whose steps cost the square of the number of features
 MOST_FEATURES = 200
 SAMPLES_PER_FEATURE = 25
@@ -43,7 +43,7 @@ def starting_point(
 
     with np.errstate(all="ignore"):
         try:
-            new_c = method(rows, problem, c, stop.tol, lambda: stop.progress.report(0, 1.0))
+            new_c = method(rows, problem, c, stop.tol, stop.progress.tick)
         except np.linalg.LinAlgError:  # the scales are beyond float64, which `solve` can handle
             return c, g
         new_c = rebalanced(new_c, 0.0, problem.lower, problem.upper)
