@@ -31,15 +31,17 @@ CHEAP = 1.5  # nanoseconds for an entry of K; costlier ones are worth sharing be
 
 def solve_each(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: float) -> list[Solution]:
     """`solve` for each of the problems, unless an attempt in lockstep already certifies it."""
-    solutions = dict(enumerate(_attempts(rows, problems, stop, cache_bytes)))
+    solved_before = stop.progress.solved
+    attempt = lockstep_for(rows, problems, cache_bytes)
+    solutions = dict(enumerate(attempt(rows, problems, stop))) if attempt else {}
     unsolved = [k for k in range(len(problems)) if k not in solutions or not solutions[k].converged]
-    stop.progress.solved = len(problems) - len(unsolved)
+    stop.progress.solved = solved_before + len(problems) - len(unsolved)
     shared = SharedRows(rows, problems, users=len(unsolved))
 
     def solve_one(k: int) -> None:
-        attempt = solutions.get(k)
-        steps = attempt.n_iter if attempt else 0
-        start = (attempt.c, attempt.g) if attempt else None
+        unfinished = solutions.get(k)
+        steps = unfinished.n_iter if unfinished else 0
+        start = (unfinished.c, unfinished.g) if unfinished else None
         solutions[k] = solve(shared.rows_of(k), problems[k], stop.after(steps), start)
         solutions[k].n_iter += steps
         stop.progress.solved += 1
@@ -48,30 +50,43 @@ def solve_each(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: 
     return [solutions[k] for k in range(len(problems))]
 
 
-def _attempts(rows: Rows, problems: Problems, stop: StoppingRule, cache_bytes: float) -> list[Solution]:
-    """Each problem's result in lockstep; or none, if that does not suit them."""
+def lockstep_for(
+    rows: Rows, problems: Problems, cache_bytes: float
+) -> Callable[[Rows, Problems, StoppingRule], list[Solution]] | None:
+    """The form of lockstep that suits these problems, if any does."""
     n = len(rows.lengths)
     sizes = np.diff(problems.starts)
     are_pairs = sizes.max() < n
     if not are_pairs or n <= HAND_SIZED or problems.joined.is_hard_margin:
-        return []
+        return None
     is_cheap = rows.entry_cost <= CHEAP
     python_dominates = is_cheap or rows.entry_cost * n**2 <= PYTHON_PER_PROBLEM * len(problems)
     are_small = sizes.mean() <= SMALL_PAIR and python_dominates
     most_samples = math.sqrt(cache_bytes / np.dtype(np.float64).itemsize)
     if are_small and n <= most_samples:
-        return solve_in_lockstep(rows.in_float64(), problems.joined, problems.starts, problems.samples, stop)
+        return _on_one_pool
+    if (are_small or is_cheap) and sizes.max() <= min(LARGE_PAIR, most_samples):
+        return _on_a_pool_each
+    return None
+
+
+def _on_one_pool(rows: Rows, problems: Problems, stop: StoppingRule) -> list[Solution]:
+    return solve_in_lockstep(rows.in_float64(), problems.joined, problems.starts, problems.samples, stop)
+
+
+def _on_a_pool_each(rows: Rows, problems: Problems, stop: StoppingRule) -> list[Solution]:
+    """Nothing is shared, but a pool's rows are only as long as its pair."""
 
     def alone(k: int) -> Solution:
-        """With a pool of its own, whose rows are only as long as the pair."""
-        own_rows = rows.in_float64().part(problems.samples_of(k), cache_share=1)
-        (solution,) = solve_in_lockstep(own_rows, problems[k], [0, sizes[k]], np.arange(sizes[k]), stop)
+        samples = problems.samples_of(k)
+        own_rows = rows.in_float64().part(samples, cache_share=1)
+        (solution,) = solve_in_lockstep(
+            own_rows, problems[k], [0, len(samples)], np.arange(len(samples)), stop
+        )
         stop.progress.solved += solution.converged
         return solution
 
-    if sizes.max() <= min(LARGE_PAIR, most_samples) and (are_small or is_cheap):
-        return in_parallel(alone, range(len(problems)))
-    return []
+    return in_parallel(alone, range(len(problems)))
 
 
 class SharedRows:

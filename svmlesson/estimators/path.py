@@ -1,4 +1,4 @@
-"""One model for each value of C, at far less than the cost of separate fits."""
+"""One model for each value of C, usually at far less than the cost of separate fits."""
 
 import itertools
 import math
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmlesson._internal.arrays import Floats
-from svmlesson.estimators.batch import SharedRows
+from svmlesson.estimators.batch import SharedRows, lockstep_for, solve_each
 from svmlesson.estimators.problems import Problems
 from svmlesson.estimators.rollback import shallow_copy, unfitted_copy
 from svmlesson.estimators.support_vectors import SupportVectorMachine
@@ -69,7 +69,11 @@ def c_path(svm: Model, X: Any, y: Any, Cs: Iterable[float], sample_weight: Any =
     rising = sorted(set(Cs))
     with StoppingRule(svm.tol, svm.max_iter, len(problems) * len(rising)) as stop:
         rows = template._make_rows(training)
-        solutions = _solve_paths(rows, problems, rising, stop)
+        cache_bytes = template._cache_bytes
+        if lockstep_for(rows, problems, cache_bytes):  # on small pairs, that saves more than warm starts do
+            solutions = {C: solve_each(rows, problems.scaled(C), stop, cache_bytes) for C in rising}
+        else:
+            solutions = _solve_paths(rows, problems, rising, stop)
     template._warn_unless_optimal(rows, problems, [s for C in rising for s in solutions[C]], stop)
 
     models = [shallow_copy(template) for _ in Cs]
