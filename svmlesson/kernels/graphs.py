@@ -123,7 +123,7 @@ class RandomWalk(ObjectKernel):
         chains = [self._chain(graph) for graph in samples]
         states = [state for chain in chains for state in chain]
         label, first_step = numbered(state.labels for state in states)
-        target = np.array([target for state in states for target in state.targets], np.intp)
+        target = np.array([target for state in states for target in state.targets], np.uint32)
         stop, first_state = np.array([state.stop for state in states], float), starts(map(len, chains))
         sizes = np.diff(first_state)
 
@@ -132,7 +132,7 @@ class RandomWalk(ObjectKernel):
             shape = sizes[i], sizes[others].max()
             r = np.zeros(shape)
             seen = np.zeros(shape, bool)
-            pairs = np.zeros((r.size, 2), np.int32)
+            pairs = np.zeros((r.size, 2), np.uint32)
             position = 0, 1, 0, 0.0
             while position[0] < len(others):
                 tick()
@@ -177,15 +177,15 @@ def _walks(
     """
     a = first_state[x]
     work = 0
-    while place < len(others) and work < WORK_PER_CALL:
-        b = first_state[others[place]]
+    b = first_state[others[place]]
+    while work < WORK_PER_CALL:
         u = pairs[visited, 0]
         v = pairs[visited, 1]
-        steps = range(first_step[a + u], first_step[a + u + 1])
-        other_steps = range(first_step[b + v], first_step[b + v + 1])
+        first, last = first_step[a + u], first_step[a + u + 1]
+        other_first, other_last = first_step[b + v], first_step[b + v + 1]
         onward = 0.0
-        for e in steps:
-            for f in other_steps:
+        for e in range(first, last):
+            for f in range(other_first, other_last):
                 if label[e] == label[f]:
                     onward += r[target[e], target[f]]
                     if not seen[target[e], target[f]]:
@@ -193,7 +193,7 @@ def _walks(
                         pairs[found, 0] = target[e]
                         pairs[found, 1] = target[f]
                         found += 1
-        choices = len(steps) * len(other_steps)
+        choices = (last - first) * (other_last - other_first)
         q = stop[a + u]
         q_other = stop[b + v]
         new = q * q_other + (1 - q) * (1 - q_other) * onward / max(choices, 1)
@@ -212,6 +212,9 @@ def _walks(
                 r[pairs[pair, 0], pairs[pair, 1]] = 0.0
                 seen[pairs[pair, 0], pairs[pair, 1]] = False
             place += 1
+            if place == len(others):
+                break
+            b = first_state[others[place]]
             found = 1
         visited = 0
         growth = 0.0

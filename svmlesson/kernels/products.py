@@ -8,6 +8,7 @@ from svmlesson._internal.arrays import Blocks, Floats, Index, Ints, Samples
 from svmlesson._internal.compiling import compiled
 
 DENSE_ENOUGH = 0.1  # with this share of non-zeros, a dense matrix product beats a sparse one
+WORTH_SHARING = 100_000  # numbers in the samples; fewer are quicker to copy twice
 
 
 def inner_products(X: Samples, Z: Samples, dtype: DTypeLike, scale: float = 1.0, offset: float = 0) -> Blocks:
@@ -25,7 +26,7 @@ def shifted_products(
     # Two extra columns, (x, u, 1)·(z, 1, v), leave all the work to one matrix product.
     root = np.sqrt(scale)  # half on each side, so that neither leaves the range of float32
     B = _extended(Z, root, 1, v, dtype)
-    if not (X is Z and u is v):
+    if not (X is Z and u is v and B.size > WORTH_SHARING):
         A = _extended(X, root, u, 1, dtype)
         return lambda rows, columns: A[rows] @ B[columns].T
 

@@ -7,11 +7,13 @@ from scipy import linalg
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from svmlesson._internal.arrays import Floats, Samples
-from svmlesson._internal.factorising import factorising
+from svmlesson._internal.factorising import LARGE, factorising
 from svmlesson._internal.parameters import check_positive, check_whole
+from svmlesson._internal.progress import tick
 from svmlesson.estimators.rollback import all_or_nothing
 from svmlesson.methods.base import KernelClassifier
 from svmlesson.methods.eigen import signs
+from svmlesson.solver.engineering.cholesky import factorise
 
 
 class KernelFisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelClassifier):
@@ -102,6 +104,9 @@ def _solve_ridge(D: Floats, ridge: float, B: Floats) -> Floats:
     if ridge > 1e-11 * np.linalg.norm(D) ** 2:
         N = D @ D.T
         N.flat[:: len(N) + 1] += ridge
-        return linalg.cho_solve((np.linalg.cholesky(N).T, False), B)
+        if len(N) <= LARGE:
+            return linalg.cho_solve(linalg.cho_factor(N.T, overwrite_a=True), B)
+        factorise(N.T, tick)  # in pieces, so that Ctrl-C can stop it
+        return linalg.cho_solve((N.T, True), B, check_finite=False)
     U, s, _ = np.linalg.svd(D)  # slower, but DDᵀ would round so small an ε away
     return U @ (U.T @ B / (s[:, None] ** 2 + ridge))

@@ -12,6 +12,7 @@ from svmlesson._internal.arrays import Blocks, Floats, Ints
 from svmlesson._internal.factorising import factorising
 from svmlesson._internal.memory import check_fits_in_memory
 from svmlesson._internal.parameters import check_positive, check_whole
+from svmlesson._internal.threads import one_blas_thread
 from svmlesson.estimators.rollback import all_or_nothing
 from svmlesson.methods.base import KernelMethod
 from svmlesson.methods.cholesky import Factor, incomplete_cholesky, sharpened
@@ -112,7 +113,8 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, KernelMethod)
             values, V, W = (part[..., :count] for part in factor.centred_spectrum())
             # φ(x) has coordinates Cᵀk_x, or else L⁻¹k_x for the triangular L = G[:, pivots]ᵀ
             self.support_ = factor.pivots
-            c = linalg.solve_triangular(factor.G[:, factor.pivots], W) if C is None else C @ W
+            with one_blas_thread():
+                c = linalg.solve_triangular(factor.G[:, factor.pivots], W) if C is None else C @ W
             b = -factor.G.mean(axis=1) @ W
         sign, zeros = signs(V), (0, (max(1, len(values)) if count is None else min(count, n)) - len(values))
         self.eigenvalues_, self.intercept_ = np.pad(values, zeros), np.pad(b * sign, zeros)
