@@ -46,6 +46,7 @@ def fetch_reuters21578(path: str | os.PathLike[str] | None = None) -> Corpus:
 
     Examples
     --------
+    >>> from svmlesson.datasets import fetch_reuters21578
     >>> fetch_reuters21578()  # doctest: +SKIP
     ModApte: 9,603 training and 3,299 test stories, 7,869 terms, 118 topics
     """
